@@ -1,0 +1,76 @@
+#include "base/arena.h"
+
+#include "base/text.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SMALLEST_CHUNK = 16 << 10, LARGEST_CHUNK = 4 << 20 };
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *previous;
+    max_align_t data[];
+} ArenaChunk;
+
+static void add_chunk(Arena *arena, size_t needed)
+{
+    size_t size = arena->total < SMALLEST_CHUNK ? SMALLEST_CHUNK : arena->total;
+    if (size > LARGEST_CHUNK)
+        size = LARGEST_CHUNK;
+    if (size < needed)
+        size = needed;
+    ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    if (!chunk)
+        abort();
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+    arena->next = (char *)chunk->data;
+    arena->end = arena->next + size;
+    arena->total += size;
+}
+
+void *arena_alloc(Arena *arena, size_t size)
+{
+    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (!arena->next || size > (size_t)(arena->end - arena->next))
+        add_chunk(arena, size);
+    void *block = arena->next;
+    arena->next += size;
+    return memset(block, 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size)
+{
+    void *block = arena_alloc(arena, size);
+    return size ? memcpy(block, data, size) : block;
+}
+
+char *arena_strndup(Arena *arena, const char *text, size_t length)
+{
+    return memcpy(arena_alloc(arena, length + 1), text, length);
+}
+
+char *arena_strdup(Arena *arena, const char *text)
+{
+    return arena_strndup(arena, text, strlen(text));
+}
+
+char *arena_printf(Arena *arena, const char *format, ...)
+{
+    Text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return text.chars;
+}
+
+void arena_free(Arena *arena)
+{
+    for (ArenaChunk *chunk = arena->chunks, *previous; chunk; chunk = previous) {
+        previous = chunk->previous;
+        free(chunk);
+    }
+    *arena = (Arena){0};
+}

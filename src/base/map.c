@@ -1,0 +1,50 @@
+#include "base/map.h"
+
+#include <stdbool.h>
+
+typedef struct MapSlot {
+    uint64_t key, value;
+    bool used;
+} MapSlot;
+
+static MapSlot *slot_of(const Map *map, uint64_t key)
+{
+    uint32_t mask = map->capacity - 1;
+    uint32_t at = (uint32_t)hash_mix(0, key) & mask;
+    while (map->slots[at].used && map->slots[at].key != key)
+        at = (at + 1) & mask;
+    return &map->slots[at];
+}
+
+uint64_t map_get(const Map *map, uint64_t key)
+{
+    return map->capacity ? slot_of(map, key)->value : 0;
+}
+
+static void grow(Map *map)
+{
+    Map old = *map;
+    map->capacity = old.capacity ? 4 * old.capacity : 32;
+    map->slots = NEW_ARRAY(map->arena, MapSlot, map->capacity);
+    for (uint32_t i = 0; i < old.capacity; i++)
+        if (old.slots[i].used)
+            *slot_of(map, old.slots[i].key) = old.slots[i];
+}
+
+void map_put(Map *map, uint64_t key, uint64_t value)
+{
+    if (3 * (uint64_t)map->count >= 2 * (uint64_t)map->capacity)
+        grow(map);
+    MapSlot *slot = slot_of(map, key);
+    map->count += !slot->used;
+    *slot = (MapSlot){key, value, true};
+}
+
+uint64_t hash_bytes(const void *data, size_t size)
+{
+    const unsigned char *bytes = data;
+    uint64_t h = 0xcbf29ce484222325ULL;
+    for (size_t i = 0; i < size; i++)
+        h = (h ^ bytes[i]) * 0x100000001b3ULL;
+    return hash_mix(h, size);
+}

@@ -1,0 +1,193 @@
+/* The functions that are checked: a small SSA form that keeps all of LLVM's meaning and none of
+ * its API. A function and all that it points to is immutable and lives in one arena. */
+#ifndef SELCHECK_IR_IR_H
+#define SELCHECK_IR_IR_H
+
+#include "ir/attributes.h"
+#include "ir/opcodes.h"
+#include "ir/type.h"
+
+typedef struct Value Value;
+typedef struct Block Block;
+
+typedef enum Flag {
+    FLAG_NSW = 1 << 0, /* on getelementptr: nusw, which inbounds always sets too */
+    FLAG_NUW = 1 << 1,
+    FLAG_EXACT = 1 << 2,
+    FLAG_DISJOINT = 1 << 3,
+    FLAG_NNEG = 1 << 4,
+    FLAG_SAMESIGN = 1 << 5,
+    FLAG_INBOUNDS = 1 << 6,
+    FLAG_NNAN = 1 << 7,
+    FLAG_NINF = 1 << 8,
+    FLAG_NSZ = 1 << 9,
+    FLAG_ARCP = 1 << 10,
+    FLAG_CONTRACT = 1 << 11,
+    FLAG_AFN = 1 << 12,
+    FLAG_REASSOC = 1 << 13,
+    FLAGS_REWRITING = FLAG_ARCP | FLAG_CONTRACT | FLAG_AFN | FLAG_REASSOC,
+} Flag;
+
+/* A predicate is the set of relations for which it holds: ule is LESS | EQUAL, icmp ne and
+ * fcmp one are LESS | GREATER. The low four bits are LLVM's numbering of fcmp's predicates. */
+enum {
+    HOLDS_IF_EQUAL = 1,
+    HOLDS_IF_GREATER = 2,
+    HOLDS_IF_LESS = 4,
+    HOLDS_IF_UNORDERED = 8,
+    COMPARES_SIGNED = 16,
+};
+
+/* A global variable or a function, as an object that pointers can refer to. */
+typedef struct Global {
+    const char *name; /* without the @; the same name is the same object in both modules */
+    bool is_function, is_constant;
+    bool may_be_null;   /* extern_weak */
+    bool may_be_merged; /* unnamed_addr, or interposable: its address may be another's */
+    bool size_is_exact; /* else `size` is a lower bound, as for a declaration */
+    uint64_t size, align;
+    /* Only of a constant whose initializer is definitive. */
+    const Value *initializer;
+    const Type *pointer_type;
+} Global;
+
+typedef enum CalleeKind {
+    CALLEE_UNKNOWN,  /* declared or indirect: all that its attributes allow can really happen */
+    CALLEE_DEFINED,  /* has a body in the module, which is not looked at */
+    CALLEE_LIBRARY,  /* a function of the C or C++ library, which optimizers know more about */
+    CALLEE_INEXACT,  /* a mathematical intrinsic with no exact definition: sin, pow, ... */
+    CALLEE_VOLATILE, /* stands for a volatile access */
+    CALLEE_OPAQUE,   /* stands for an operation that is not modelled: an atomic, an intrinsic */
+} CalleeKind;
+
+/* Library functions whose meaning on known data is modelled. */
+typedef enum StringFunction {
+    STRING_NONE,
+    STRING_STRLEN,
+    STRING_STRNLEN,
+    STRING_STRCHR,
+    STRING_STRRCHR,
+    STRING_MEMCHR,
+    STRING_MEMRCHR,
+    STRING_MEMCMP,
+    STRING_BCMP,
+    STRING_STRCMP,
+    STRING_STRNCMP,
+} StringFunction;
+
+/* Of OP_CALL. Two calls have the same callee if their names and signatures are equal. */
+typedef struct Call {
+    CalleeKind kind;
+    StringFunction string_function;
+    /* "@f", or words such as "atomicrmw add seq_cst". NULL if the last operand is the callee. */
+    const char *name;
+    /* All else that selects the behaviour: function type, calling convention, immediate and
+     * metadata arguments, and the tags of operand bundles, whose values follow the arguments. */
+    const char *signature;
+    Effects effects; /* the call site's and the callee's together */
+} Call;
+
+typedef enum BundleKind {
+    BUNDLE_NONNULL,
+    BUNDLE_NOUNDEF,
+    BUNDLE_ALIGN,           /* pointer, alignment and perhaps an offset */
+    BUNDLE_DEREFERENCEABLE, /* pointer, size */
+} BundleKind;
+
+/* A bundle of OP_ASSUME: `count` operands from `first` on. */
+typedef struct Bundle {
+    BundleKind kind;
+    uint32_t first, count;
+} Bundle;
+
+/* What one index of getelementptr adds: index * bytes, or for a struct's field just bytes. */
+typedef struct GepStep {
+    bool is_field;
+    uint64_t bytes;
+} GepStep;
+
+typedef enum ValueKind {
+    VALUE_PARAMETER,
+    VALUE_INSTRUCTION,
+    VALUE_BITS,      /* a scalar integer or floating-point constant */
+    VALUE_ZERO,      /* null or zeroinitializer, of a type that is no integer or float */
+    VALUE_UNDEF,     /* of any type */
+    VALUE_POISON,    /* of any type */
+    VALUE_AGGREGATE, /* a vector (splats too), array or struct: its members are the operands */
+    VALUE_GLOBAL,
+    VALUE_EXPRESSION, /* a constant expression: like an instruction, but in no block */
+} ValueKind;
+
+struct Value {
+    ValueKind kind;
+    const Type *type;
+    uint32_t id;      /* parameters first, then instructions: below Function.value_count */
+    const char *name; /* of a parameter or instruction, as in the file ("%x", "%7"), or NULL */
+    unsigned line;    /* of an instruction; 0 if not known */
+    Bits bits;
+    const Global *global;
+
+    Opcode opcode;
+    uint32_t flags;
+    uint32_t predicate;
+    uint32_t operand_count;
+    const Value **operands;
+    const Block *block;
+    /* phi: where each operand comes from. br: the true target, then the false; operand 0 is the
+     * condition, if any. switch: the default, then the target of each operand after the first. */
+    uint32_t block_count;
+    const Block **blocks;
+    /* shufflevector: the mask, with -1 for poison. extractvalue and insertvalue: the path. */
+    uint32_t index_count;
+    const int32_t *indices;
+    const GepStep *steps; /* one for each operand after the first */
+    /* Of alloca, load and store. The intrinsics have it as an attribute of their pointers. */
+    uint64_t align;
+    uint64_t element_size; /* of alloca, whose operand is the number of elements */
+    /* Of a parameter, of the result of anything that LLVM writes as a call, of a load's metadata.
+     * Those of the call site and of the callee are joined. NULL if there are none. */
+    const Attributes *attributes;
+    const Attributes *operand_attributes; /* one for each operand of such a call, or NULL */
+    const Call *call;
+    uint32_t bundle_count;
+    const Bundle *bundles;
+    /* Metadata that promises what is not modelled (!tbaa, !noalias, !invariant.load, ...), as
+     * text that is equal for equal promises in any module, or NULL. */
+    const char *promise;
+    uint32_t weight_count; /* !prof branch_weights */
+    const uint64_t *weights;
+    bool loop_must_progress; /* on a branch: llvm.loop.mustprogress */
+};
+
+struct Block {
+    uint32_t index;
+    const char *name;
+    uint32_t instruction_count; /* phis first, the terminator last */
+    const Value **instructions;
+};
+
+typedef struct Function {
+    const char *name; /* without the @ */
+    unsigned line;
+    const Type *result_type;
+    Attributes result_attributes;
+    Effects effects;
+    uint32_t parameter_count;
+    const Value **parameters;
+    /* Those that the entry can reach, in reverse postorder. Phis name no others. */
+    uint32_t block_count;
+    const Block **blocks;
+    uint32_t value_count;
+    /* Every global that an operand, or the initializer of another of these, names. */
+    uint32_t global_count;
+    const Global **globals;
+    bool big_endian, null_pointer_is_valid;
+    bool scalable; /* it depends on vscale, which the reader has fixed */
+} Function;
+
+static inline const Value *block_terminator(const Block *block)
+{
+    return block->instructions[block->instruction_count - 1];
+}
+
+#endif

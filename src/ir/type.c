@@ -1,0 +1,44 @@
+#include "ir/type.h"
+
+const Type *type_lane(const Type *type, uint32_t lane)
+{
+    if (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY)
+        return type_lane(type->element, lane % type->element->lanes);
+    if (type->kind != TYPE_STRUCT)
+        return type;
+    const Type **field = type->fields;
+    while (lane >= (*field)->lanes)
+        lane -= (*field++)->lanes;
+    return type_lane(*field, lane);
+}
+
+const Type *type_member(const Type *type, uint64_t index)
+{
+    return type->kind == TYPE_STRUCT ? type->fields[index] : type->element;
+}
+
+uint32_t type_member_lane(const Type *type, uint64_t index)
+{
+    if (type->kind != TYPE_STRUCT)
+        return (uint32_t)index * type->element->lanes;
+    uint32_t lane = 0;
+    for (uint64_t i = 0; i < index; i++)
+        lane += type->fields[i]->lanes;
+    return lane;
+}
+
+bool type_equal(const Type *a, const Type *b)
+{
+    if (a == b)
+        return true;
+    if (a->kind != b->kind || a->bits != b->bits || a->count != b->count ||
+        a->float_kind != b->float_kind || a->address_space != b->address_space ||
+        a->scalable != b->scalable)
+        return false;
+    if (a->kind == TYPE_VECTOR || a->kind == TYPE_ARRAY)
+        return type_equal(a->element, b->element);
+    for (uint64_t i = 0; a->kind == TYPE_STRUCT && i < a->count; i++)
+        if (!type_equal(a->fields[i], b->fields[i]))
+            return false;
+    return true;
+}

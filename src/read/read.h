@@ -1,0 +1,39 @@
+/* Reads LLVM modules, as text or bitcode, with LLVM's own parser and verifier. */
+#ifndef SELCHECK_READ_READ_H
+#define SELCHECK_READ_READ_H
+
+#include "base/diagnostic.h"
+#include "ir/ir.h"
+
+typedef struct Module Module;
+
+typedef struct ReadOptions {
+    /* Accept a pasted fragment that lacks declarations or metadata, and note what was assumed. */
+    bool allow_fragment;
+} ReadOptions;
+
+/* NULL if it cannot be read; the diagnostic, in `arena`, then says why. With a module, the
+ * diagnostic may hold a note. The bytes are copied. */
+Module *module_read(Arena *arena, const char *file, const char *bytes, size_t size,
+                    ReadOptions options, Diagnostic *diagnostic);
+void module_free(Module *module);
+
+/* The functions that have a body, in the order of the file. */
+uint32_t module_function_count(const Module *module);
+const char *module_function_name(const Module *module, uint32_t index);
+unsigned module_function_line(const Module *module, uint32_t index);
+/* -1 if there is none. */
+int32_t module_find_function(const Module *module, const char *name);
+
+/* The function in our own IR, at a fixed vscale. NULL if it uses what is not modelled or passes
+ * a limit; the diagnostic then names that. */
+const Function *module_lower(Module *module, uint32_t index, unsigned vscale, Arena *arena,
+                             Diagnostic *unsupported);
+
+/* Are two functions the same but for their names, with all that they refer to? */
+bool module_same_function(Module *a, uint32_t index_a, Module *b, uint32_t index_b);
+
+/* The text of a module with this function and just what it needs. */
+const char *module_extract(Module *module, uint32_t index, Arena *arena);
+
+#endif

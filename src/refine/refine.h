@@ -1,0 +1,42 @@
+/* Does the target refine the source? */
+#ifndef SELCHECK_REFINE_REFINE_H
+#define SELCHECK_REFINE_REFINE_H
+
+#include "interp/confirm.h"
+#include "solve/solve.h"
+
+typedef enum Verdict {
+    VERDICT_VALID,
+    VERDICT_INVALID,
+    VERDICT_BOUNDED,
+    VERDICT_UNKNOWN,
+    VERDICT_UNSUPPORTED,
+    VERDICT_ERROR,
+} Verdict;
+
+typedef struct RefineOptions {
+    Deadline deadline;
+    bool z3_only;
+    bool no_undef_input, no_poison_input;
+    unsigned source_unroll, target_unroll; /* times round each loop; 0 for the default */
+    bool check_vacuity;
+    /* If set, it is given each obligation as an SMT-LIB script, satisfiable if it fails. */
+    void (*emit_smt)(void *context, const char *obligation, const char *script);
+    void *emit_context;
+} RefineOptions;
+
+typedef struct Outcome {
+    Verdict verdict;
+    const char *reason; /* NULL if valid */
+    const char *method; /* the costliest rung that was needed */
+    bool undef_only;
+    bool vacuous;       /* with check_vacuity: the source is undefined on every input */
+    bool always_poison; /* with check_vacuity: where it is defined, its result is all poison */
+    const Counterexample *counterexample; /* if invalid */
+} Outcome;
+
+/* The outcome lives in `arena`, and refers to the functions. Working memory is freed. */
+Outcome refine(Solver *solver, Arena *arena, const Function *source, const Function *target,
+               const RefineOptions *options);
+
+#endif
