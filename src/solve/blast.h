@@ -1,0 +1,28 @@
+/* Turns terms into circuits. */
+#ifndef SELCHECK_SOLVE_BLAST_H
+#define SELCHECK_SOLVE_BLAST_H
+
+#include "base/map.h"
+#include "solve/word.h"
+#include "term/node.h"
+
+typedef struct Blaster {
+    Terms *t;
+    Circuit *circuit;
+    Map indices; /* of each term's word, from 1 */
+    VEC(Word) words;
+    TermList variables; /* those met so far */
+    TermList pending;
+} Blaster;
+
+/* A term's node, except that a floating-point one has a single operand: its circuit, as a term.
+ * That is 0 if it would be too large. */
+Node circuit_node(Terms *t, Term term);
+
+Blaster blaster_new(Terms *t, Circuit *circuit);
+/* The condition applies no uninterpreted function. The circuit may fail. */
+Wire blast_condition(Blaster *blaster, Term condition);
+/* NULL unless the term is under a condition blasted so far. */
+const Word *blasted_word(const Blaster *blaster, Term term);
+
+#endif
