@@ -48,6 +48,7 @@ typedef struct Global {
     uint64_t size, align;
     /* Only of a constant whose initializer is definitive. */
     const Value *initializer;
+    bool initializer_omitted; /* it has such an initializer, but one too large or not modelled */
     const Type *pointer_type;
 } Global;
 
@@ -124,6 +125,7 @@ struct Value {
     uint32_t id;      /* parameters first, then instructions: below Function.value_count */
     const char *name; /* of a parameter or instruction, as in the file ("%x", "%7"), or NULL */
     unsigned line;    /* of an instruction; 0 if not known */
+    const char *text; /* of an instruction, as its file spells it, or NULL */
     Bits bits;
     const Global *global;
 
@@ -152,7 +154,7 @@ struct Value {
     uint32_t bundle_count;
     const Bundle *bundles;
     /* Metadata that promises what is not modelled (!tbaa, !noalias, !invariant.load, ...), as
-     * text that is equal for equal promises in any module, or NULL. */
+     * text that is equal for equal promises in any module, one promise a line; or NULL. */
     const char *promise;
     uint32_t weight_count; /* !prof branch_weights */
     const uint64_t *weights;
@@ -183,6 +185,9 @@ typedef struct Function {
     const Global **globals;
     bool big_endian, null_pointer_is_valid;
     bool scalable; /* it depends on vscale, which the reader has fixed */
+    unsigned vscale;
+    bool vscale_is_largest; /* vscale_range allows no larger one */
+    bool reads_vscale;      /* some constant in it stands for a value that depends on vscale */
 } Function;
 
 static inline const Value *block_terminator(const Block *block)

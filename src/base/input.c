@@ -1,0 +1,79 @@
+#include "base/input.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#define SIGNATURE(bytes) bytes, sizeof(bytes) - 1
+
+/* UTF-32's mark comes first, as it begins with UTF-16's. */
+static const struct {
+    const char *bytes;
+    size_t size;
+    const char *message;
+} foreign_formats[] = {
+    {SIGNATURE("\xff\xfe\0\0"), "the file is in UTF-32: save it as UTF-8"},
+    {SIGNATURE("\0\0\xfe\xff"), "the file is in UTF-32: save it as UTF-8"},
+    {SIGNATURE("\xff\xfe"), "the file is in UTF-16: save it as UTF-8"},
+    {SIGNATURE("\xfe\xff"), "the file is in UTF-16: save it as UTF-8"},
+    {SIGNATURE("\x1f\x8b"), "the file is compressed with gzip: decompress it first"},
+    {SIGNATURE("\177ELF"), "this is an object file or a program, not text"},
+    {SIGNATURE("BC\xc0\xde"), "this is LLVM bitcode, not text"},
+};
+
+static bool begins_with(const char *bytes, size_t size, const char *prefix, size_t length)
+{
+    return size >= length && memcmp(bytes, prefix, length) == 0;
+}
+
+static const char *why_not_text(const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < COUNT_OF(foreign_formats); i++)
+        if (begins_with(bytes, size, foreign_formats[i].bytes, foreign_formats[i].size))
+            return foreign_formats[i].message;
+    if (!size || !memchr(bytes, '\0', size))
+        return NULL;
+    if (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3])
+        return "the file seems to be in UTF-16: save it as UTF-8";
+    return "this is a binary file, not text: it holds a NUL byte";
+}
+
+char *input_clean(Arena *arena, const char *file, const char *bytes, size_t size,
+                  Diagnostic *diagnostic)
+{
+    const char *cause = why_not_text(bytes, size);
+    if (cause) {
+        *diagnostic = (Diagnostic){.message = cause, .file = file};
+        return NULL;
+    }
+    char *text = arena_alloc(arena, size + 1), *out = text;
+    bool quoted = false;
+    for (size_t i = 0; i < size; i++) {
+        char c = bytes[i];
+        /* Joined files have a mark at the start of each part. */
+        if (c == '\xef' && (out == text || out[-1] == '\n') &&
+            begins_with(bytes + i, size - i, SIGNATURE("\xef\xbb\xbf"))) {
+            i += 2;
+            continue;
+        }
+        if (c == '\r') {
+            i += begins_with(bytes + i, size - i, SIGNATURE("\r\n"));
+            c = '\n';
+        } else if (c == '\xc2' && !quoted &&
+                   begins_with(bytes + i, size - i, SIGNATURE("\xc2\xa0"))) {
+            i++;
+            c = ' ';
+        }
+        quoted = c != '\n' && quoted != (c == '"');
+        *out++ = c;
+    }
+    return text;
+}
+
+const char *input_line(Arena *arena, const char *text, unsigned line)
+{
+    for (unsigned at = 1; at < line && text; at++) {
+        text = strchr(text, '\n');
+        text = text ? text + 1 : NULL;
+    }
+    return text && line ? arena_strndup(arena, text, strcspn(text, "\n")) : NULL;
+}

@@ -1,0 +1,17 @@
+/* Text files as people save them. Every reader of text cleans its bytes here first. */
+#ifndef SELCHECK_BASE_INPUT_H
+#define SELCHECK_BASE_INPUT_H
+
+#include "base/arena.h"
+#include "base/diagnostic.h"
+
+/* A copy that ends in its only NUL: without a byte-order mark, with \n for \r\n and for a lone \r,
+ * and, outside quotes, with a space for a no-break space. Lines keep their numbers.
+ * NULL if the bytes are not text in UTF-8 or its like; the diagnostic then names the cause. */
+char *input_clean(Arena *arena, const char *file, const char *bytes, size_t size,
+                  Diagnostic *diagnostic);
+
+/* The text of a line, counted from 1, or NULL if there is none. */
+const char *input_line(Arena *arena, const char *text, unsigned line);
+
+#endif
