@@ -145,7 +145,8 @@ struct Value {
     const GepStep *steps; /* one for each operand after the first */
     /* Of alloca, load and store. The intrinsics have it as an attribute of their pointers. */
     uint64_t align;
-    uint64_t element_size; /* of alloca, whose operand is the number of elements */
+    uint64_t element_size;    /* of alloca, whose operand is the number of elements */
+    const Type *element_type; /* of alloca and getelementptr, as written; only for printing */
     /* Of a parameter, of the result of anything that LLVM writes as a call, of a load's metadata.
      * Those of the call site and of the callee are joined. NULL if there are none. */
     const Attributes *attributes;
@@ -183,6 +184,7 @@ typedef struct Function {
     /* Every global that an operand, or the initializer of another of these, names. */
     uint32_t global_count;
     const Global **globals;
+    const char *data_layout; /* as in the module, or NULL; only for printing */
     bool big_endian, null_pointer_is_valid;
     bool scalable; /* it depends on vscale, which the reader has fixed */
     unsigned vscale;

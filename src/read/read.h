@@ -22,6 +22,7 @@ void module_free(Module *module);
 uint32_t module_function_count(const Module *module);
 const char *module_function_name(const Module *module, uint32_t index);
 unsigned module_function_line(const Module *module, uint32_t index);
+unsigned module_function_last_line(const Module *module, uint32_t index);
 /* -1 if there is none. */
 int32_t module_find_function(const Module *module, const char *name);
 

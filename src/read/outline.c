@@ -1,0 +1,188 @@
+#include "read/outline.h"
+
+#include "read/limits.h"
+
+static uint64_t name_key(const char *name)
+{
+    return hash_bytes(name, strlen(name));
+}
+
+const Entity *outline_find(const Outline *outline, const char *name)
+{
+    for (uint64_t key = name_key(name), found; (found = map_get(&outline->by_name, key)); key++)
+        if (strcmp(outline->entities.items[found - 1].name, name) == 0)
+            return &outline->entities.items[found - 1];
+    return NULL;
+}
+
+static void name_last_entity(Arena *arena, Outline *outline, Token token)
+{
+    Entity *entity = &outline->entities.items[outline->entities.count - 1];
+    entity->name = token_name(arena, token);
+    entity->after_name = token.end;
+    const Entity *earlier = outline_find(outline, entity->name);
+    if (earlier) {
+        outline->entities.items[earlier - outline->entities.items].repeated = true;
+        return;
+    }
+    uint64_t key = name_key(entity->name);
+    while (map_get(&outline->by_name, key))
+        key++;
+    map_put(&outline->by_name, key, outline->entities.count);
+}
+
+static bool starts_entity(Token token, const Lexer *rest, EntityKind *kind)
+{
+    static const struct {
+        const char *word;
+        EntityKind kind;
+    } keywords[] = {
+        {"define", ENTITY_DEFINITION},  {"declare", ENTITY_DECLARATION},
+        {"attributes", ENTITY_NAMED},   {"target", ENTITY_TARGET},
+        {"module", ENTITY_OTHER},       {"source_filename", ENTITY_OTHER},
+        {"uselistorder", ENTITY_OTHER}, {"uselistorder_bb", ENTITY_OTHER},
+    };
+    *kind = token.kind == TOKEN_PUNCTUATION ? ENTITY_OTHER : ENTITY_NAMED;
+    if (token_is_mark(token, '^'))
+        return true;
+    if (token.kind >= TOKEN_LOCAL)
+        return token.kind != TOKEN_GROUP && token_is_mark(lexer_peek(*rest), '=');
+    for (size_t i = 0; token.kind == TOKEN_WORD && i < COUNT_OF(keywords); i++)
+        if (token_is(token, keywords[i].word)) {
+            *kind = keywords[i].kind;
+            /* target("name") is a type. */
+            return !token_is_mark(lexer_peek(*rest), '(');
+        }
+    return false;
+}
+
+static void extend_last_entity(Arena *arena, Outline *outline, Token token)
+{
+    Entity *entity = &outline->entities.items[outline->entities.count - 1];
+    entity->end = token.end;
+    entity->last_line = token.line;
+    if (token.depth)
+        return;
+    bool is_function = entity->kind == ENTITY_DEFINITION || entity->kind == ENTITY_DECLARATION;
+    /* Earlier braces belong to the result's type or to prefix data. */
+    if (entity->kind == ENTITY_DEFINITION && token_is_mark(token, '{'))
+        entity->body = token.start;
+    if (!entity->name && (is_function ? token.kind == TOKEN_GLOBAL
+                                      : entity->kind == ENTITY_NAMED && token.kind >= TOKEN_LOCAL))
+        name_last_entity(arena, outline, token);
+}
+
+Outline outline_text(Arena *arena, const char *text)
+{
+    Outline outline = {.text = text, .by_name = {.arena = arena}};
+    Lexer lexer = {.at = text, .end = text + strlen(text), .line = 1};
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        if (token.depth > LIMIT_NESTING && !outline.too_deep_line)
+            outline.too_deep_line = token.line;
+        EntityKind kind;
+        bool starts = !token.depth && starts_entity(token, &lexer, &kind);
+        if (starts || !outline.entities.count)
+            VEC_PUSH(arena, outline.entities,
+                     (Entity){.kind = starts ? kind : ENTITY_OTHER,
+                              .start = token.start,
+                              .line = token.line});
+        extend_last_entity(arena, &outline, token);
+    }
+    return outline;
+}
+
+static void find_parameters(Arena *arena, Body *body, Lexer *lexer)
+{
+    Token last = {0};
+    unsigned tokens = 0;
+    lexer_next(lexer);
+    for (Token token = {.depth = 1}; token.depth;) {
+        token = lexer_next(lexer);
+        if (token.kind == TOKEN_END)
+            return;
+        if (token.depth > 1 || (token.depth && !token_is_mark(token, ','))) {
+            last = token;
+            tokens++;
+        } else if (tokens) {
+            VEC_PUSH(arena, body->parameters,
+                     tokens > 1 && last.kind == TOKEN_LOCAL ? last : (Token){0});
+            tokens = 0;
+        }
+    }
+}
+
+static bool starts_instruction(Token token, Token previous, const Lexer *rest)
+{
+    if (token.kind == TOKEN_LOCAL)
+        return token_is_mark(lexer_peek(*rest), '=');
+    if (token.kind == TOKEN_GROUP)
+        return token_is_mark(lexer_peek(*rest), '(');
+    if (token.kind != TOKEN_WORD || token_is_mark(previous, ',') || token_is_mark(previous, '='))
+        return false;
+    if (token.starts_line)
+        return !token_among(token, "to unwind cleanup catch filter");
+    return previous.kind == TOKEN_LABEL || token_is_mark(previous, '{') || token_is(token, "ret") ||
+           token_is(token, "br") || token_is(token, "store");
+}
+
+static bool is_debug_intrinsic(Token token)
+{
+    return token.kind == TOKEN_GLOBAL && strncmp(token.start, "@llvm.dbg.", 10) == 0;
+}
+
+static void find_statements(Arena *arena, Body *body, Lexer *lexer, Token previous)
+{
+    Statement *open = NULL;
+    for (Token token; (token = lexer_next(lexer)).depth && token.kind != TOKEN_END;
+         previous = token) {
+        if (token.depth == 1 && token.kind == TOKEN_LABEL) {
+            VEC_PUSH(arena, body->labels, token);
+            open = NULL;
+        } else if (token.depth == 1 && starts_instruction(token, previous, lexer)) {
+            open = NULL;
+            if (token.kind == TOKEN_GROUP || token_is(token, "uselistorder"))
+                continue;
+            VEC_PUSH(arena, body->instructions, (Statement){token, token.end});
+            open = &body->instructions.items[body->instructions.count - 1];
+        } else if (open && is_debug_intrinsic(token)) {
+            body->instructions.count--;
+            open = NULL;
+        } else if (token_is_mark(token, ',') && token_is(lexer_peek(*lexer), "!dbg")) {
+            lexer_next(lexer);
+            token = lexer_next(lexer);
+            if (!token_is_mark(lexer_peek(*lexer), ','))
+                open = NULL;
+        } else if (open) {
+            open->end = token.end;
+        }
+    }
+}
+
+Body outline_body(Arena *arena, const Entity *definition)
+{
+    Body body = {0};
+    if (!definition->name || !definition->body)
+        return body;
+    Lexer lexer = entity_lexer(definition);
+    while (lexer.at < definition->after_name)
+        lexer_next(&lexer);
+    find_parameters(arena, &body, &lexer);
+    Token token = {0};
+    while (lexer.at <= definition->body)
+        token = lexer_next(&lexer);
+    find_statements(arena, &body, &lexer, token);
+    return body;
+}
+
+const char *statement_text(Arena *arena, Statement statement)
+{
+    Lexer lexer = {.at = statement.first.start, .end = statement.end};
+    char *text = arena_alloc(arena, (size_t)(lexer.end - lexer.at) + 1), *out = text;
+    const char *previous_end = lexer.at;
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END; previous_end = token.end) {
+        if (token.start != previous_end)
+            *out++ = ' ';
+        out = mempcpy(out, token.start, token_length(token));
+    }
+    return text;
+}

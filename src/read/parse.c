@@ -1,0 +1,160 @@
+/* From bytes to a verified module of LLVM's, or to a diagnostic that names the cause. */
+#include "base/input.h"
+#include "read/limits.h"
+#include "read/module.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Support.h>
+
+#include <pthread.h>
+#include <stdlib.h>
+
+/* Without this option the parser verifies a module that has debug information by itself, and
+ * aborts if it is invalid. */
+static void disable_debug_upgrade(void)
+{
+    const char *const arguments[] = {"selcheck", "-disable-auto-upgrade-debug-info"};
+    LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, "");
+}
+
+/* Errors come back as values. What is left are warnings on debug information, which LLVM's own
+ * handler would print. */
+static void ignore_warning(LLVMDiagnosticInfoRef warning, void *context)
+{
+    (void)warning;
+    (void)context;
+}
+
+static bool is_bitcode(const char *bytes, size_t size)
+{
+    return size >= 4 &&
+           (memcmp(bytes, "BC\xc0\xde", 4) == 0 || memcmp(bytes, "\xde\xc0\x17\x0b", 4) == 0);
+}
+
+/* LLVM writes "input:LINE:COLUMN: error: MESSAGE", and then quotes the line. */
+static Diagnostic parser_diagnostic(char *said)
+{
+    Diagnostic diagnostic = {0};
+    char *at = said + strcspn(said, ":");
+    if (*at)
+        diagnostic.line = (unsigned)strtoul(at + 1, &at, 10);
+    if (diagnostic.line && *at)
+        diagnostic.column = (unsigned)strtoul(at + 1, &at, 10);
+    char *message = strstr(at, "error: ");
+    message = message ? message + strlen("error: ") : said;
+    message[strcspn(message, "\n")] = '\0';
+    diagnostic.message = message;
+    return diagnostic;
+}
+
+static bool run_parser(Module *module, const char *bytes, size_t size, Diagnostic *diagnostic)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, disable_debug_upgrade);
+    /* A failed parse leaves named types behind, so each one gets a context of its own. */
+    if (module->context)
+        LLVMContextDispose(module->context);
+    module->context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(module->context, ignore_warning, NULL);
+
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(bytes, size, "input", true);
+    char *said = NULL;
+    bool failed = LLVMParseIRInContext2(module->context, buffer, &module->llvm, &said);
+    LLVMDisposeMemoryBuffer(buffer);
+    if (failed)
+        *diagnostic = parser_diagnostic(take_message(&module->arena, said));
+    else
+        LLVMStripModuleDebugInfo(module->llvm);
+    return !failed;
+}
+
+/* The verifier quotes the instructions at fault, of which the last is the user of the others. */
+static unsigned line_of_fault(Module *module, const Entity *definition, const char *report)
+{
+    Body body = outline_body(&module->arena, definition);
+    unsigned line = definition->line;
+    const char *latest = report;
+    for (uint32_t i = 0; i < body.instructions.count; i++) {
+        Statement statement = body.instructions.items[i];
+        const char *sought =
+            statement.first.kind == TOKEN_LOCAL
+                ? arena_printf(&module->arena, "\n  %.*s = ", (int)token_length(statement.first),
+                               statement.first.start)
+                : arena_printf(&module->arena, "\n  %s", statement_text(&module->arena, statement));
+        const char *found = strstr(report, sought);
+        if (found && found > latest) {
+            latest = found;
+            line = statement.first.line;
+        }
+    }
+    return line;
+}
+
+static bool verify(Module *module, Diagnostic *diagnostic)
+{
+    char *said = NULL;
+    bool failed = LLVMVerifyModule(module->llvm, LLVMReturnStatusAction, &said);
+    char *report = take_message(&module->arena, said);
+    if (!failed)
+        return true;
+    LLVMValueRef function = LLVMGetFirstFunction(module->llvm);
+    while (function &&
+           (LLVMIsDeclaration(function) || !LLVMVerifyFunction(function, LLVMReturnStatusAction)))
+        function = LLVMGetNextFunction(function);
+    const char *name = function ? arena_printf(&module->arena, "@%s", value_name(function)) : NULL;
+    const Entity *entity = name && module->has_lines ? outline_find(&module->outline, name) : NULL;
+    *diagnostic = (Diagnostic){
+        .message = arena_printf(&module->arena, "invalid IR%s%s: %.*s", name ? " in " : "",
+                                name ? name : "", (int)strcspn(report, "\n"), report),
+        .line = entity ? line_of_fault(module, entity, report) : 0,
+    };
+    return false;
+}
+
+static bool parse_bitcode(Module *module, const char *bytes, size_t size, Diagnostic *diagnostic)
+{
+    if (!run_parser(module, arena_strndup(&module->arena, bytes, size), size, diagnostic)) {
+        diagnostic->message =
+            arena_printf(&module->arena, "cannot read this bitcode: %s", diagnostic->message);
+        return false;
+    }
+    if (!verify(module, diagnostic))
+        return false;
+    const char *text = take_message(&module->arena, LLVMPrintModuleToString(module->llvm));
+    module->outline = module->printed = outline_text(&module->arena, text);
+    return true;
+}
+
+static bool parse_text(Module *module, const char *text, ReadOptions options,
+                       Diagnostic *diagnostic)
+{
+    (void)options;
+    module->has_lines = true;
+    module->outline = outline_text(&module->arena, text);
+    if (module->outline.too_deep_line) {
+        diagnostic->line = module->outline.too_deep_line;
+        diagnostic->message = arena_printf(
+            &module->arena, "brackets are nested deeper than the limit of %d", LIMIT_NESTING);
+        return false;
+    }
+    if (run_parser(module, text, strlen(text), diagnostic) && verify(module, diagnostic))
+        return true;
+    diagnostic->source_line = input_line(&module->arena, text, diagnostic->line);
+    return false;
+}
+
+bool parse_module(Module *module, const char *bytes, size_t size, ReadOptions options,
+                  Diagnostic *diagnostic)
+{
+    if (size > LIMIT_FILE_BYTES) {
+        diagnostic->message = arena_printf(
+            &module->arena, "the file is larger than the limit of %d MiB", LIMIT_FILE_BYTES >> 20);
+        return false;
+    }
+    if (is_bitcode(bytes, size))
+        return parse_bitcode(module, bytes, size, diagnostic);
+    const char *text = input_clean(&module->arena, module->file, bytes, size, diagnostic);
+    return text && parse_text(module, text, options, diagnostic);
+}
