@@ -28,16 +28,16 @@ typedef struct Question {
 } Question;
 
 /* The strings and the handle must last as long as the Verification is used. */
-typedef struct Answer {
+typedef struct RuleAnswer {
     RuleVerdict verdict;
     const char *reason; /* NULL if valid */
     const char *method; /* may be NULL */
     bool undef_only, vacuous, always_poison;
     void *handle; /* if invalid: the caller's own record of the counterexample */
-} Answer;
+} RuleAnswer;
 
 typedef struct VerifyOptions {
-    Answer (*ask)(void *context, const Question *question);
+    RuleAnswer (*ask)(void *context, const Question *question);
     void *context;
     Deadline deadline; /* for the whole rule */
     Widths widths;
@@ -56,7 +56,7 @@ typedef struct Verification {
     uint32_t note_count;
     const char **notes;
     /* The instance to emit: the one that fails or is undecided, or else a proved one. The module
-     * and its typing are NULL if there is none. The handle is its Answer's, if it is invalid. */
+     * and its typing are NULL if there is none. The handle is its RuleAnswer's, if it is invalid. */
     const char *module, *typing;
     void *handle;
 } Verification;
