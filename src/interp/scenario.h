@@ -8,10 +8,14 @@
 typedef enum DatumState { DATUM_DEFINED, DATUM_POISON, DATUM_UNDEF } DatumState;
 
 enum {
-    NO_OBJECT = 0,       /* null, and every byte that is no part of a pointer */
-    ANY_OBJECT = 0x7fff, /* made by inttoptr */
-    FIRST_LOCAL = 0x8000 /* allocas and byval copies are numbered from here */
+    NO_OBJECT = 0,          /* of null; an object like any other where null is valid */
+    FIRST_NOALIAS = 0x6000, /* those of noalias parameters, up to ANY_OBJECT */
+    ANY_OBJECT = 0x7fff,    /* of a pointer or a byte that is made from a number */
+    FIRST_LOCAL = 0x8000    /* allocas and byval copies are numbered from here */
 };
+
+/* A string function with a constant length up to this is run on memory, known or not. */
+enum { SHORT_STRING = 16 };
 
 /* One lane of a value, or one byte of memory. */
 typedef struct Datum {

@@ -1,0 +1,219 @@
+/* The search through both functions' choices.
+ *
+ * Matching a run of the target may take the right value at many of the source's choices at once,
+ * which trying cannot find. So a run of the target is best refuted by one place at which every
+ * run of the source differs from it. A run that the source only fails to match as a whole is kept
+ * in case nothing better turns up. */
+#include "interp/counterexample.h"
+#include "interp/world.h"
+
+enum {
+    FUEL = 1 << 20,
+    TARGET_RUNS = 4000,
+    TARGET_RUNS_AFTER_WEAK = 100,
+    SOURCE_RUNS = 48,
+    COUNTED_SOURCE_RUNS = 256,
+    SAME_RUNS = 18,
+    MOST_CONSTANTS = 16,
+};
+
+typedef enum Refutation { EXCUSED, REFUTED_AS_A_WHOLE, REFUTED_AT_ONE_PLACE } Refutation;
+
+typedef struct Search {
+    Arena arena;
+    RunRequest requests[2];
+    Candidates candidates; /* the target's; the source's are these and the target's values */
+    const Run *first_source;
+    bool left_out;
+} Search;
+
+/* Gives the plans for one function's runs. It counts through the choices for as long as that can
+ * reach them all, and else takes turns with the other strategies. */
+typedef struct Planner {
+    Plan counting;
+    bool counted_all, left_out;
+    uint32_t runs, others;
+    bool has_hints;
+} Planner;
+
+static bool next_plan(Planner *planner, Plan *plan)
+{
+    if (planner->counted_all && !planner->left_out)
+        return false;
+    uint32_t run = planner->runs++;
+    bool few = !planner->left_out && run < COUNTED_SOURCE_RUNS / 2;
+    if (!planner->counted_all && (few || run % 2 == 0)) {
+        *plan = planner->counting;
+        return true;
+    }
+    uint32_t nth = planner->others++;
+    *plan = (Plan){STRATEGY_RANDOM, nth, .candidates = planner->counting.candidates};
+    if (planner->has_hints && nth % 3 == 0) {
+        plan->strategy = STRATEGY_HINTS;
+    } else if (nth % 2 == 0 && nth / 2 < SAME_RUNS) {
+        plan->strategy = STRATEGY_SAME;
+        plan->seed = nth / 2;
+    }
+    return true;
+}
+
+static void note_run(Planner *planner, const Run *run)
+{
+    planner->left_out |= run->chooser.left_out;
+    if (run->chooser.plan.strategy == STRATEGY_COUNT)
+        planner->counted_all = !plan_advance(&planner->counting, &run->chooser);
+}
+
+static void add_constants(Search *search, const Value *value, uint32_t limit)
+{
+    if (value->kind == VALUE_BITS && search->candidates.count < limit)
+        VEC_PUSH(&search->arena, search->candidates,
+                 (Candidate){NULL, ANY_LANE, cell_from_bits(&search->arena, value->bits)});
+    for (uint32_t i = 0; value->kind == VALUE_AGGREGATE && i < value->operand_count; i++)
+        add_constants(search, value->operands[i], limit);
+}
+
+static void gather_candidates(Search *search, const Scenario *scenario)
+{
+    Arena *arena = &search->arena;
+    for (uint32_t i = 0; i < scenario->hint_count; i++) {
+        const Hint *hint = &scenario->hints[i];
+        bool has_lane = hint->origin && (hint->origin->kind == VALUE_PARAMETER ||
+                                         hint->origin->opcode == OP_FREEZE);
+        VEC_PUSH(arena, search->candidates,
+                 (Candidate){hint->origin, has_lane ? (int32_t)hint->lane : ANY_LANE,
+                             cell_from_bits(arena, hint->bits)});
+    }
+    const Function *source = search->requests[0].function;
+    for (uint32_t p = 0; p < source->parameter_count; p++) {
+        uint32_t lanes = source->parameters[p]->type->lanes;
+        for (uint32_t i = 0; i < lanes; i++)
+            if (scenario->arguments[p][i].state == DATUM_DEFINED &&
+                scenario->arguments[p][i].bits.width)
+                VEC_PUSH(arena, search->candidates,
+                         (Candidate){NULL, lanes > 1 ? (int32_t)i : ANY_LANE,
+                                     cell_from_bits(arena, scenario->arguments[p][i].bits)});
+    }
+    for (int side = 0; side < 2; side++) {
+        const Function *function = search->requests[side].function;
+        uint32_t limit = search->candidates.count + MOST_CONSTANTS;
+        for (uint32_t b = 0; b < function->block_count; b++) {
+            for (uint32_t i = 0; i < function->blocks[b]->instruction_count; i++) {
+                const Value *instruction = function->blocks[b]->instructions[i];
+                for (uint32_t j = 0; j < instruction->operand_count; j++)
+                    add_constants(search, instruction->operands[j], limit);
+            }
+        }
+    }
+}
+
+static void add_seen(Arena *arena, Candidates *candidates, const Seen *seen)
+{
+    for (int look = 0; look < LOOKS; look++)
+        for (uint32_t i = 0; i < seen->count; i++)
+            if (!seen->looks[look][i].poison)
+                VEC_PUSH(arena, *candidates,
+                         (Candidate){NULL, seen->count > 1 ? (int32_t)i : ANY_LANE,
+                                     seen->looks[look][i]});
+}
+
+static const Candidates *source_candidates(Arena *arena, const Search *search, const Run *target)
+{
+    enum { MOST_EVENTS = 8 };
+    Candidates *candidates = NEW(arena, Candidates);
+    add_seen(arena, candidates, &target->result);
+    for (uint32_t i = 0; i < target->chosen.count; i++)
+        VEC_PUSH(arena, *candidates, target->chosen.items[i]);
+    for (uint32_t i = 0; i < target->events.count && i < MOST_EVENTS; i++)
+        for (uint32_t j = 0; j < target->events.items[i].call->operand_count; j++)
+            add_seen(arena, candidates, &target->events.items[i].operands[j]);
+    for (uint32_t i = 0; i < search->candidates.count; i++)
+        VEC_PUSH(arena, *candidates, search->candidates.items[i]);
+    return candidates;
+}
+
+static void intersect(Differences *kept, const Differences *others)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < kept->count; i++) {
+        uint32_t j = 0;
+        while (j < others->count && !same_place(&kept->items[i], &others->items[j]))
+            j++;
+        if (j < others->count)
+            kept->items[count++] = kept->items[i];
+    }
+    kept->count = count;
+}
+
+/* `*difference` is one from the source's first run. Anything below `wanted` counts as excused. */
+static Refutation refute(Search *search, Arena *arena, const Run *target, Refutation wanted,
+                         Difference *difference)
+{
+    Differences everywhere = compare_runs(arena, search->first_source, target);
+    if (!everywhere.count)
+        return EXCUSED;
+    *difference = everywhere.items[0];
+    if (!search->first_source->chooser.made && !search->first_source->chooser.left_out)
+        return REFUTED_AT_ONE_PLACE;
+    RunRequest request = search->requests[0];
+    Planner planner = {.counting.candidates = source_candidates(arena, search, target)};
+    while (planner.runs < (planner.left_out ? SOURCE_RUNS : COUNTED_SOURCE_RUNS) &&
+           !deadline_passed(request.deadline) && next_plan(&planner, &request.plan)) {
+        Arena scratch = {0};
+        const Run *source = run_function(&scratch, &request);
+        Differences differences = compare_runs(&scratch, source, target);
+        note_run(&planner, source);
+        intersect(&everywhere, &differences);
+        arena_free(&scratch);
+        if (!differences.count || (!everywhere.count && wanted == REFUTED_AT_ONE_PLACE))
+            return EXCUSED;
+    }
+    search->left_out |= planner.left_out || !planner.counted_all;
+    if (!everywhere.count)
+        return REFUTED_AS_A_WHOLE;
+    *difference = everywhere.items[0];
+    return REFUTED_AT_ONE_PLACE;
+}
+
+Confirmation interp_confirm(Arena *arena, const Function *source, const Function *target,
+                            const Scenario *scenario, Deadline deadline)
+{
+    Search search = {0};
+    const World *world = scenario->world
+                             ? scenario->world
+                             : invent_world(&search.arena, source, target, (Invention){0});
+    for (int side = 0; side < 2; side++)
+        search.requests[side] = (RunRequest){.function = side ? target : source,
+                                             .other = side ? source : target,
+                                             .arguments = scenario->arguments,
+                                             .world = world,
+                                             .fuel = FUEL,
+                                             .deadline = deadline};
+    gather_candidates(&search, scenario);
+    search.first_source = run_function(&search.arena, &search.requests[0]);
+
+    Confirmation confirmation = {0};
+    Planner planner = {.counting.candidates = &search.candidates, .has_hints = true};
+    Refutation best = EXCUSED;
+    uint32_t limit = search.first_source->stop == STOP_UNDEFINED ? 0 : TARGET_RUNS;
+    while (planner.runs < limit && (!planner.runs || !deadline_passed(deadline)) &&
+           next_plan(&planner, &search.requests[1].plan)) {
+        Arena scratch = {0};
+        Difference difference;
+        const Run *run = run_function(&scratch, &search.requests[1]);
+        note_run(&planner, run);
+        Refutation refutation = refute(&search, &scratch, run, best + 1, &difference);
+        if (refutation > best) {
+            best = refutation;
+            confirmation = confirmed(arena, search.requests,
+                                     (const Run *[]){search.first_source, run}, difference);
+            limit = best == REFUTED_AS_A_WHOLE ? planner.runs + TARGET_RUNS_AFTER_WEAK : 0;
+        }
+        search.left_out |= run->stop == STOP_UNFINISHED;
+        arena_free(&scratch);
+    }
+    confirmation.had_choices = search.left_out || search.first_source->stop == STOP_UNFINISHED ||
+                               planner.left_out || (planner.runs && !planner.counted_all);
+    arena_free(&search.arena);
+    return confirmation;
+}

@@ -1,0 +1,24 @@
+/* What a counterexample holds, for those who explain it. */
+#ifndef SELCHECK_INTERP_COUNTEREXAMPLE_H
+#define SELCHECK_INTERP_COUNTEREXAMPLE_H
+
+#include "interp/compare.h"
+#include "interp/confirm.h"
+
+enum { SHOWN_BYTES = 8 };
+
+struct Counterexample {
+    /* Both have the steps recorded that lead up to the difference. Their memory cannot be read. */
+    const Run *source, *target;
+    Difference difference;
+    bool source_had_choices;
+    /* Of a difference in memory: the bytes that differ from its address on, for each side. */
+    uint32_t byte_count;
+    Cell bytes[2][SHOWN_BYTES];
+};
+
+/* Makes both runs again in `arena`. `runs` are those that were compared, source first. */
+Confirmation confirmed(Arena *arena, const RunRequest requests[2], const Run *const runs[2],
+                       Difference difference);
+
+#endif
