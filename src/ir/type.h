@@ -52,6 +52,8 @@ const Type *type_member(const Type *type, uint64_t index);
 uint32_t type_member_lane(const Type *type, uint64_t index);
 /* By structure, so that types of two modules compare. */
 bool type_equal(const Type *a, const Type *b);
+/* Is it a scalable vector, or does it hold one? */
+bool type_is_scalable(const Type *type);
 
 /* A vector's element, or the type itself. */
 static inline const Type *type_scalar(const Type *type)

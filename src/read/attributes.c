@@ -226,8 +226,10 @@ static void add_typed(Lowering *lowering, LLVMAttributeRef attribute, const Know
         attributes->byval = true;
         attributes->byval_size = lower_type(lowering, source)->alloc_size;
     } else {
+        const Type *pointee = lower_type(lowering, source);
         add_abi(lowering, attributes, known->name);
-        raise_to(&attributes->dereferenceable, lower_type(lowering, source)->store_size);
+        raise_to(&attributes->dereferenceable, pointee->store_size);
+        lowering->function->reads_vscale |= type_is_scalable(pointee);
     }
 }
 

@@ -46,7 +46,7 @@ static void lower_function_attributes(Lowering *lowering, unsigned vscale)
     if (LLVMHasPrologueData(lowering->source))
         refuse(lowering, "prologue data is not modelled");
     function->null_pointer_is_valid = traits.null_pointer_is_valid;
-    function->vscale = vscale * traits.smallest_vscale;
+    function->vscale = vscale > traits.smallest_vscale ? vscale : traits.smallest_vscale;
     function->vscale_is_largest =
         traits.largest_vscale && function->vscale >= traits.largest_vscale;
     if (function->vscale_is_largest)
@@ -295,7 +295,7 @@ const Function *module_lower(Module *module, uint32_t index, unsigned vscale, Ar
     function->big_endian = LLVMByteOrder(lowering.layout) == LLVMBigEndian;
 
     Naming naming = {.body = outline_body(&lowering.scratch, definition.entity)};
-    lower_function_attributes(&lowering, vscale ? vscale : 1);
+    lower_function_attributes(&lowering, vscale);
     lower_signature(&lowering, &naming);
     declare_blocks(&lowering, &naming);
     if (!lowering.refusal)

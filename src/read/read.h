@@ -26,8 +26,8 @@ unsigned module_function_last_line(const Module *module, uint32_t index);
 /* -1 if there is none. */
 int32_t module_find_function(const Module *module, const char *name);
 
-/* The function in our own IR, at a fixed vscale. NULL if it uses what is not modelled or passes
- * a limit; the diagnostic then names that. */
+/* The function in our own IR, at the vscale nearest to this one that its vscale_range allows. NULL
+ * if it uses what is not modelled or passes a limit; the diagnostic then names that. */
 const Function *module_lower(Module *module, uint32_t index, unsigned vscale, Arena *arena,
                              Diagnostic *unsupported);
 
