@@ -10,13 +10,9 @@ static Cell pointer_to(Machine *m, const Object *object, uint32_t width)
 
 static bool has_lifetime_start(const Function *function, const Value *alloca)
 {
-    for (uint32_t b = 0; b < function->block_count; b++) {
-        for (uint32_t i = 0; i < function->blocks[b]->instruction_count; i++) {
-            const Value *instruction = function->blocks[b]->instructions[i];
-            if (instruction->opcode == OP_LIFETIME_START && instruction->operands[0] == alloca)
-                return true;
-        }
-    }
+    FOR_EACH_INSTRUCTION (function, instruction)
+        if (instruction->opcode == OP_LIFETIME_START && instruction->operands[0] == alloca)
+            return true;
     return false;
 }
 

@@ -65,8 +65,9 @@ Byte *scratch_bytes(Machine *m, uint64_t count)
 
 static void encode_look(const Machine *m, const Type *type, const Cell *cells, int look, Byte *out)
 {
+    /* What no member covers is padding, and stays undef. */
     for (uint64_t i = 0; look == 0 && i < type->store_size; i++)
-        out[i].object = ANY_OBJECT;
+        out[i] = (Byte){.object = ANY_OBJECT, .undef = is_aggregate(type)};
     for (uint64_t i = 0; is_aggregate(type) && i < type->count; i++)
         encode_look(m, type_member(type, i), cells + type_member_lane(type, i), look,
                     out + member_offset(type, i));

@@ -70,6 +70,13 @@ static void compare_seen(Comparison *c, Difference at, const Seen *source, const
                      (Cell[]){target->looks[0][at.lane], target->looks[1][at.lane]});
 }
 
+const Seen *seen_at(const Run *run, const Difference *difference)
+{
+    if (difference->place == PLACE_ARGUMENT)
+        return &run->events.items[difference->event].operands[difference->operand];
+    return difference->place == PLACE_RESULT ? &run->result : NULL;
+}
+
 static const Snapshot *snapshot_at(const Run *run, uint32_t event)
 {
     return event < run->events.count ? &run->events.items[event].memory : &run->memory;

@@ -38,6 +38,9 @@ Differences compare_runs(Arena *arena, const Run *source, const Run *target);
 /* Are they at the same place, whatever the values there? */
 bool same_place(const Difference *a, const Difference *b);
 
+/* The result or the argument that a difference is in, or NULL. */
+const Seen *seen_at(const Run *run, const Difference *difference);
+
 /* A byte as a callee, or after the last event the caller, sees it. */
 Cell observed_byte(const Run *run, uint32_t event, uint32_t object, uint64_t address, int look);
 

@@ -97,12 +97,9 @@ static void gather_candidates(Search *search, const Scenario *scenario)
     for (int side = 0; side < 2; side++) {
         const Function *function = search->requests[side].function;
         uint32_t limit = search->candidates.count + MOST_CONSTANTS;
-        for (uint32_t b = 0; b < function->block_count; b++) {
-            for (uint32_t i = 0; i < function->blocks[b]->instruction_count; i++) {
-                const Value *instruction = function->blocks[b]->instructions[i];
-                for (uint32_t j = 0; j < instruction->operand_count; j++)
-                    add_constants(search, instruction->operands[j], limit);
-            }
+        FOR_EACH_INSTRUCTION (function, instruction) {
+            for (uint32_t j = 0; j < instruction->operand_count; j++)
+                add_constants(search, instruction->operands[j], limit);
         }
     }
 }

@@ -45,6 +45,7 @@ typedef struct Machine {
     Map constants;
     const Value *instruction;
     Step *step;
+    int look;
 
     /* The choices of floating point are made once for each execution, even if its result is
      * computed anew: `execution` then names that, and `settled` remembers them. */

@@ -105,12 +105,14 @@ bool null_is_valid(const Machine *m)
 
 bool in_bounds(Machine *m, const Cell *pointer, uint64_t size)
 {
-    const ObjectFacts *facts = &find_object(m, pointer->object)->use.facts;
+    ObjectUse *use = &find_object(m, pointer->object)->use;
+    const ObjectFacts *facts = &use->facts;
     uint64_t mask = low_mask(pointer->width), address = pointer->word;
     uint64_t start = facts->start & mask, end = facts->end & mask;
     m->run->approximate |= pointer->object == ANY_OBJECT;
     if ((pointer->object == NO_OBJECT || !start) && !null_is_valid(m))
         return !address && !size;
+    use->bounds_mattered = true;
     return end - start <= mask / 2 && address >= start && address <= end && size <= end - address;
 }
 
@@ -168,7 +170,8 @@ Object *check_access(Machine *m, const Cell *pointer, uint64_t size, uint64_t al
     if (stopped(m))
         return NULL;
     Object *object = find_object(m, pointer->object);
-    object->use.accessed = true;
+    object->use.written |= access == ACCESS_WRITE;
+    object->use.found_freed |= object_is_freed(m, object);
     const char *why = forbidden(m, pointer, object, size, align, access);
     if (why)
         undefined(m, why, NULL);

@@ -42,7 +42,8 @@ void record_evaluation(Machine *m, Step *step, const Cell *result, const Cell *c
         return;
     const Value *instruction = step->instruction;
     Evaluation evaluation = {copied(m, result, instruction->type),
-                             NEW_ARRAY(m->arena, const Cell *, instruction->operand_count)};
+                             NEW_ARRAY(m->arena, const Cell *, instruction->operand_count),
+                             m->look};
     for (uint32_t i = 0; operands && i < instruction->operand_count; i++)
         evaluation.operands[i] = copied(m, operands[i], instruction->operands[i]->type);
     VEC_PUSH(m->arena, step->evaluations, evaluation);

@@ -49,6 +49,7 @@ typedef struct Event {
 typedef struct Evaluation {
     const Cell *result;    /* NULL if there is none */
     const Cell **operands; /* each NULL if it was not needed */
+    int look;              /* at a value that leaves the function, if that was the use; else 0 */
 } Evaluation;
 
 /* One execution of an instruction. */
@@ -67,7 +68,7 @@ typedef struct ObjectUse {
     ObjectFacts facts;
     const Global *global;
     const Value *local;
-    bool accessed;
+    bool bounds_mattered, written, found_freed;
 } ObjectUse;
 
 /* A byte that the run read from the world. */

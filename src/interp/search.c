@@ -33,15 +33,12 @@ typedef struct Search {
 
 static void gather_constants(Search *search, const Function *function)
 {
-    for (uint32_t b = 0; b < function->block_count; b++) {
-        for (uint32_t i = 0; i < function->blocks[b]->instruction_count; i++) {
-            const Value *instruction = function->blocks[b]->instructions[i];
-            for (uint32_t j = 0; j < instruction->operand_count; j++) {
-                const Value *value = instruction->operands[j];
-                if (value->kind == VALUE_BITS && search->constant_count < MOST_CONSTANTS &&
-                    bits_low(value->bits) > 1)
-                    search->constants[search->constant_count++] = bits_low(value->bits);
-            }
+    FOR_EACH_INSTRUCTION (function, instruction) {
+        for (uint32_t j = 0; j < instruction->operand_count; j++) {
+            const Value *value = instruction->operands[j];
+            if (value->kind == VALUE_BITS && search->constant_count < MOST_CONSTANTS &&
+                bits_low(value->bits) > 1)
+                search->constants[search->constant_count++] = bits_low(value->bits);
         }
     }
 }

@@ -207,8 +207,9 @@ Seen look_at(Machine *m, const Held *held)
 {
     Seen seen = {.type = held->type, .count = held->type->lanes};
     Held kept = held_kept(m, *held);
-    for (int look = 0; look < LOOKS; look++)
-        seen.looks[look] = use(m, &kept);
+    for (m->look = 0; m->look < LOOKS; m->look++)
+        seen.looks[m->look] = use(m, &kept);
+    m->look = 0;
     return seen;
 }
 

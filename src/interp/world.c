@@ -68,14 +68,11 @@ static Datum world_byte(void *self, uint32_t epoch, uint32_t object, uint64_t ad
 
 static uint32_t narrowest_pointer(const Function *function, uint32_t bits)
 {
-    for (uint32_t b = 0; b < function->block_count; b++) {
-        for (uint32_t i = 0; i < function->blocks[b]->instruction_count; i++) {
-            const Value *instruction = function->blocks[b]->instructions[i];
-            for (uint32_t j = 0; j < instruction->operand_count; j++) {
-                const Type *type = type_scalar(instruction->operands[j]->type);
-                if (type->kind == TYPE_POINTER && type->index_bits < bits)
-                    bits = type->index_bits;
-            }
+    FOR_EACH_INSTRUCTION (function, instruction) {
+        for (uint32_t j = 0; j < instruction->operand_count; j++) {
+            const Type *type = type_scalar(instruction->operands[j]->type);
+            if (type->kind == TYPE_POINTER && type->index_bits < bits)
+                bits = type->index_bits;
         }
     }
     return bits;

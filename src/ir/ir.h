@@ -192,6 +192,14 @@ typedef struct Function {
     bool reads_vscale;      /* some constant in it stands for a value that depends on vscale */
 } Function;
 
+/* In the order of the blocks. `continue` works in the body, and `break` does not. */
+#define FOR_EACH_INSTRUCTION(function, instruction)                                               \
+    for (uint32_t block_ = 0; block_ < (function)->block_count; block_++)                         \
+        for (const Value *const *                                                                 \
+                 at_ = (function)->blocks[block_]->instructions,                                  \
+                *const *end_ = at_ + (function)->blocks[block_]->instruction_count, *instruction; \
+             at_ < end_ && (instruction = *at_); at_++)
+
 static inline const Value *block_terminator(const Block *block)
 {
     return block->instructions[block->instruction_count - 1];

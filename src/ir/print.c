@@ -143,8 +143,12 @@ void print_operand(Text *out, const Value *value)
     }
 }
 
-static void print_flags(Text *out, uint32_t flags)
+void print_flags(Text *out, Opcode opcode, uint32_t flags)
 {
+    if (opcode == OP_GEP && (flags & FLAG_NSW)) {
+        text_puts(out, flags & FLAG_INBOUNDS ? " inbounds" : " nusw");
+        flags &= ~FLAG_NSW;
+    }
     for (size_t i = 0; i < COUNT_OF(flag_names); i++)
         if (flags & flag_names[i].flag)
             text_printf(out, " %s", flag_names[i].name);
@@ -154,7 +158,7 @@ static void print_call(Text *out, const Value *call)
 {
     const OpcodeInfo *info = &opcode_info[call->opcode];
     text_puts(out, "call");
-    print_flags(out, call->flags);
+    print_flags(out, call->opcode, call->flags);
     text_printf(out, " %s ", call->type->name);
     if (call->opcode != OP_CALL)
         text_printf(out, "@%s%s", info->form == FORM_INTRINSIC ? "llvm." : "", info->name);
@@ -170,7 +174,7 @@ static void print_operation(Text *out, const Value *value)
     bool converts = value->operand_count == 1 && value->opcode != OP_FNEG &&
                     (computes || group == GROUP_POINTER || value->opcode == OP_BITCAST);
     text_puts(out, opcode_info[value->opcode].name);
-    print_flags(out, value->flags);
+    print_flags(out, value->opcode, value->flags);
     if (value->opcode == OP_ICMP || value->opcode == OP_FCMP)
         text_printf(out, " %s", predicate_name(value->opcode, value->predicate));
     if (value->opcode == OP_LOAD)

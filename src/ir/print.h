@@ -12,6 +12,9 @@ void print_operand(Text *out, const Value *value);
 /* "%r = add nsw i8 %x, 1": the file's own words if there are any, on one line. */
 void print_instruction(Text *out, const Value *instruction);
 
+/* Each flag after a space: " nuw nsw". The opcode tells how getelementptr's are spelt. */
+void print_flags(Text *out, Opcode opcode, uint32_t flags);
+
 /* "ult", "oeq", ... */
 const char *predicate_name(Opcode opcode, uint32_t predicate);
 

@@ -43,6 +43,7 @@ struct Type {
     const Type *element; /* of a vector or array */
     const Type **fields; /* of a struct */
     const uint64_t *offsets;
+    bool packed; /* only for printing */
 };
 
 /* The scalar type of a lane. */

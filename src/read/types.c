@@ -189,6 +189,7 @@ static void lower_struct(Lowering *lowering, LLVMTypeRef source, LoweredType *lo
     bool scalable = false;
     *type = (Type){.kind = TYPE_STRUCT,
                    .count = count,
+                   .packed = LLVMIsPackedStruct(source),
                    .fields = NEW_ARRAY(lowering->arena, const Type *, count)};
     for (unsigned i = 0; i < count; i++) {
         const LoweredType *field = lower(lowering, LLVMStructGetTypeAtIndex(source, i));
