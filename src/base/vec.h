@@ -18,7 +18,7 @@ static inline void *vec_grown(Arena *arena, const void *items, uint32_t *capacit
     uint32_t old = *capacity;
     *capacity = old ? 2 * old : 8;
     void *grown = arena_alloc(arena, *capacity * size);
-    return old ? memcpy(grown, items, old * size) : grown;
+    return items ? memcpy(grown, items, old * size) : grown;
 }
 
 /* The item is evaluated first, so it may itself read or grow the vector. */

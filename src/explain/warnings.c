@@ -149,8 +149,10 @@ Remarks find_wrapped_literals(Arena *arena, const char *text, size_t size, unsig
     for (Token token, previous = {0};
          (token = lexer_next(&lexer)).kind != TOKEN_END && token.line <= last; previous = token) {
         if (token_is_mark(token, '=') || token_is_mark(token, '<') ||
-            (token.starts_line && !token_is_mark(token, '[')))
-            shares = shared = 0;
+            (token.starts_line && !token_is_mark(token, '['))) {
+            shares = false;
+            shared = 0;
+        }
         if (token.kind != TOKEN_WORD) {
             pending = 0;
         } else if (integer_width(token)) {
@@ -165,8 +167,6 @@ Remarks find_wrapped_literals(Arena *arena, const char *text, size_t size, unsig
                 VEC_PUSH(arena, warnings, warning);
         } else if (token_is_mark(previous, '=')) {
             shares = token_among(token, share_a_type);
-        } else if (token_is(token, "x")) {
-            shares = false;
         }
     }
     return (Remarks){warnings.count, warnings.items};

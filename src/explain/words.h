@@ -2,6 +2,7 @@
 #ifndef SELCHECK_EXPLAIN_WORDS_H
 #define SELCHECK_EXPLAIN_WORDS_H
 
+#include "base/text.h"
 #include "interp/run.h"
 
 enum { SOURCE, TARGET };
