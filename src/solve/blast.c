@@ -55,7 +55,12 @@ Blaster blaster_new(Terms *t, Circuit *circuit)
 const Word *blasted_word(const Blaster *blaster, Term term)
 {
     uint64_t index = map_get(&blaster->indices, term);
-    return index ? &blaster->words.items[index - 1] : NULL;
+    return index ? &blaster->words.items[index - 1].word : NULL;
+}
+
+uint32_t blasted_index(const Blaster *blaster, Term term)
+{
+    return map_get(&blaster->indices, term) - 1;
 }
 
 static Word build(Blaster *blaster, Term term, const Node *node, const Word *in)
@@ -111,7 +116,7 @@ static void visit(Blaster *blaster, Term term)
     }
     if (blaster->pending.count > waiting)
         return;
-    VEC_PUSH(c->arena, blaster->words, build(blaster, term, &node, in));
+    VEC_PUSH(c->arena, blaster->words, (Blasted){term, build(blaster, term, &node, in)});
     map_put(&blaster->indices, term, blaster->words.count);
     if (c->arena->total > MOST_BYTES)
         c->failure = REASON_TOO_LARGE;

@@ -6,11 +6,16 @@
 #include "solve/word.h"
 #include "term/node.h"
 
+typedef struct Blasted {
+    Term term;
+    Word word;
+} Blasted;
+
 typedef struct Blaster {
     Terms *t;
     Circuit *circuit;
-    Map indices; /* of each term's word, from 1 */
-    VEC(Word) words;
+    Map indices;        /* of each term's word, from 1 */
+    VEC(Blasted) words; /* operands first */
     TermList variables; /* those met so far */
     TermList pending;
 } Blaster;
@@ -24,5 +29,7 @@ Blaster blaster_new(Terms *t, Circuit *circuit);
 Wire blast_condition(Blaster *blaster, Term condition);
 /* NULL unless the term is under a condition blasted so far. */
 const Word *blasted_word(const Blaster *blaster, Term term);
+/* Where in `words` such a term is. */
+uint32_t blasted_index(const Blaster *blaster, Term term);
 
 #endif

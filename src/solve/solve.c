@@ -1,9 +1,12 @@
 #include "solve/solve.h"
 
+#include "solve/abstraction.h"
 #include "solve/propagate.h"
 #include "solve/reasons.h"
 #include "solve/sat.h"
 #include "solve/search.h"
+#include "solve/split.h"
+#include "solve/symbolic.h"
 #include "solve/z3_solver.h"
 #include "term/enumeration.h"
 #include "term/simulation.h"
@@ -79,6 +82,18 @@ static Answer by_enumeration(Query *query, int microseconds, Deadline deadline)
     return (Answer){.status = result == ENUMERATED_NONE ? STATUS_UNSATISFIABLE : STATUS_UNKNOWN};
 }
 
+static Answer by_diagrams(Query *query, int steps, Deadline deadline)
+{
+    Arena arena = {0};
+    Abstraction abstraction = abstraction_new(query->t, &arena, true);
+    Term condition = abstract(&abstraction, query->condition, 0);
+    arena_free(&arena);
+    Answer answer = solve_symbolically(query->t, condition, 0, steps, deadline);
+    if (answer.status == STATUS_SATISFIABLE && !model_holds(answer.model, query->condition))
+        return (Answer){0};
+    return answer;
+}
+
 static Answer by_lemmas(Query *query, int conflicts, Deadline deadline)
 {
     return search(query->t, query->condition, PRECISION_GRADUAL, conflicts, deadline);
@@ -87,6 +102,12 @@ static Answer by_lemmas(Query *query, int conflicts, Deadline deadline)
 static Answer by_circuits(Query *query, int conflicts, Deadline deadline)
 {
     return search(query->t, query->condition, PRECISION_CIRCUITS, conflicts, deadline);
+}
+
+static Answer by_cases(Query *query, int budget, Deadline deadline)
+{
+    (void)budget;
+    return split(query->t, query->condition, deadline);
 }
 
 static Answer by_z3(Query *query, int budget, Deadline deadline)
@@ -100,9 +121,11 @@ static const Rung ladder[] = {
     {"sample", by_sampling, 2, 1, .glance = true},
     {"simplify", by_rewriting, 1, 1, .glance = true},
     {"exhaustive", by_enumeration, 200, 1, .glance = true},
+    {"bdd", by_diagrams, 30000, 1, .glance = false},
     {"sat", by_lemmas, 2000, 0.3, .glance = false},
     {"sample", by_sampling, 100, 0.05, .glance = false},
     {"exhaustive", by_enumeration, 0, 0.8, .glance = false},
+    {"split", by_cases, 0, 0.5, .glance = false},
     {"sat", by_circuits, 0, 0.7, .glance = false},
     {"z3", by_z3, 0, 1, .glance = false},
 };

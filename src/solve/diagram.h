@@ -1,0 +1,45 @@
+/* Reduced, ordered binary decision diagrams. Two edges are equal just if their functions are. */
+#ifndef SELCHECK_SOLVE_DIAGRAM_H
+#define SELCHECK_SOLVE_DIAGRAM_H
+
+#include "base/deadline.h"
+#include "base/vec.h"
+
+/* Twice the number of a decision, plus one if it is inverted. */
+typedef uint32_t Edge;
+enum { EDGE_FALSE = 0, EDGE_TRUE = 1 };
+
+/* Operations recurse once for each level. */
+enum { MOST_LEVELS = 4096 };
+
+/* On the variable at a level. Levels grow downward, and `low` is never inverted. */
+typedef struct Decision {
+    uint32_t level;
+    Edge low, high;
+} Decision;
+
+typedef struct Diagrams {
+    Arena *arena;
+    Decision *decisions;
+    uint32_t count, capacity;
+    uint32_t *table;
+    struct Memo *memos;
+    uint32_t steps_left;
+    Deadline deadline;
+    /* Set once the steps or the time are spent. From then on edges mean nothing. */
+    bool failed;
+} Diagrams;
+
+/* A step makes at most one decision, which takes up to 150 bytes with its tables. */
+Diagrams diagrams_new(Arena *arena, uint32_t steps, Deadline deadline);
+
+Edge edge_variable(Diagrams *d, uint32_t level);
+Edge edge_ite(Diagrams *d, Edge condition, Edge yes, Edge no);
+/* The function with the variable at a level fixed. */
+Edge edge_given(Diagrams *d, Edge f, uint32_t level, bool value);
+/* Whether it holds for both values at each marked level. All calls must mark the same levels. */
+Edge edge_for_all(Diagrams *d, Edge f, const bool *marked);
+/* Sets the levels that are true in the least assignment that satisfies `f`, which is not false. */
+void edge_least_solution(const Diagrams *d, Edge f, bool *values);
+
+#endif
