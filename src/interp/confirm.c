@@ -5,6 +5,7 @@
  * run of the source differs from it. A run that the source only fails to match as a whole is kept
  * in case nothing better turns up. */
 #include "interp/counterexample.h"
+#include "interp/shrink.h"
 #include "interp/world.h"
 
 enum {
@@ -15,16 +16,20 @@ enum {
     COUNTED_SOURCE_RUNS = 256,
     SAME_RUNS = 18,
     MOST_CONSTANTS = 16,
+    SHRINKING_FUEL = 20000,
+    SHRINKING_RUNS = 4,
 };
 
 typedef enum Refutation { EXCUSED, REFUTED_AS_A_WHOLE, REFUTED_AT_ONE_PLACE } Refutation;
 
 typedef struct Search {
-    Arena arena;
+    Arena *arena;
     RunRequest requests[2];
     Candidates candidates; /* the target's; the source's are these and the target's values */
     const Run *first_source;
-    bool left_out;
+    bool needs_certainty; /* a source that cannot be run in every way excuses all */
+    bool left_out, target_left_out, approximate;
+    uint64_t target_steps; /* up to the difference */
 } Search;
 
 /* Gives the plans for one function's runs. It counts through the choices for as long as that can
@@ -67,15 +72,15 @@ static void note_run(Planner *planner, const Run *run)
 static void add_constants(Search *search, const Value *value, uint32_t limit)
 {
     if (value->kind == VALUE_BITS && search->candidates.count < limit)
-        VEC_PUSH(&search->arena, search->candidates,
-                 (Candidate){NULL, ANY_LANE, cell_from_bits(&search->arena, value->bits)});
+        VEC_PUSH(search->arena, search->candidates,
+                 (Candidate){NULL, ANY_LANE, cell_from_bits(search->arena, value->bits)});
     for (uint32_t i = 0; value->kind == VALUE_AGGREGATE && i < value->operand_count; i++)
         add_constants(search, value->operands[i], limit);
 }
 
 static void gather_candidates(Search *search, const Scenario *scenario)
 {
-    Arena *arena = &search->arena;
+    Arena *arena = search->arena;
     for (uint32_t i = 0; i < scenario->hint_count; i++) {
         const Hint *hint = &scenario->hints[i];
         bool has_lane = hint->origin && (hint->origin->kind == VALUE_PARAMETER ||
@@ -152,6 +157,8 @@ static Refutation refute(Search *search, Arena *arena, const Run *target, Refuta
     *difference = everywhere.items[0];
     if (!search->first_source->chooser.made && !search->first_source->chooser.left_out)
         return REFUTED_AT_ONE_PLACE;
+    if (search->needs_certainty && search->first_source->chooser.left_out)
+        return EXCUSED;
     RunRequest request = search->requests[0];
     Planner planner = {.counting.candidates = source_candidates(arena, search, target)};
     while (planner.runs < (planner.left_out ? SOURCE_RUNS : COUNTED_SOURCE_RUNS) &&
@@ -160,6 +167,7 @@ static Refutation refute(Search *search, Arena *arena, const Run *target, Refuta
         const Run *source = run_function(&scratch, &request);
         Differences differences = compare_runs(&scratch, source, target);
         note_run(&planner, source);
+        search->approximate |= source->approximate;
         intersect(&everywhere, &differences);
         arena_free(&scratch);
         if (!differences.count || (!everywhere.count && wanted == REFUTED_AT_ONE_PLACE))
@@ -172,13 +180,120 @@ static Refutation refute(Search *search, Arena *arena, const Run *target, Refuta
     return REFUTED_AT_ONE_PLACE;
 }
 
+/* Tries up to `limit` runs of the target. If one is refuted, its plan is left in the request. */
+static Refutation find_fault(Search *search, uint32_t limit, Difference *difference)
+{
+    Planner planner = {.counting.candidates = &search->candidates, .has_hints = true};
+    RunRequest request = search->requests[1];
+    Refutation best = EXCUSED;
+    search->first_source = run_function(search->arena, &search->requests[0]);
+    search->left_out = search->first_source->stop == STOP_UNFINISHED;
+    search->approximate = search->first_source->approximate;
+    if (search->first_source->stop == STOP_UNDEFINED)
+        return EXCUSED;
+    while (planner.runs < limit && (!planner.runs || !deadline_passed(request.deadline)) &&
+           next_plan(&planner, &request.plan)) {
+        /* Most pairs need one run, and that spares them an arena. */
+        Arena scratch = {0}, *arena = planner.runs == 1 ? search->arena : &scratch;
+        Difference found;
+        const Run *run = run_function(arena, &request);
+        note_run(&planner, run);
+        Refutation refutation = refute(search, arena, run, best + 1, &found);
+        if (refutation > best) {
+            best = refutation;
+            *difference = found;
+            search->requests[1].plan = request.plan;
+            search->target_steps = steps_up_to(run, &found);
+            limit = best == REFUTED_AS_A_WHOLE ? planner.runs + TARGET_RUNS_AFTER_WEAK : 0;
+        }
+        search->approximate |= run->approximate;
+        search->left_out |= run->stop == STOP_UNFINISHED;
+        arena_free(&scratch);
+    }
+    search->target_left_out = planner.left_out || !planner.counted_all;
+    return best;
+}
+
+/* The best counterexample so far. */
+typedef struct Finding {
+    RunRequest requests[2];
+    uint64_t steps[2];
+    Difference difference;
+    const Search *search;
+    const World *world; /* in which other arguments may be tried */
+} Finding;
+
+static void keep(Finding *finding, const Search *search, Difference difference)
+{
+    memcpy(finding->requests, search->requests, sizeof finding->requests);
+    finding->steps[0] = steps_up_to(search->first_source, &difference);
+    finding->steps[1] = search->target_steps;
+    finding->difference = difference;
+}
+
+/* No prover stands behind other arguments, so every run of the source must have been tried. */
+static bool still_fails(void *context, const Datum **arguments)
+{
+    Finding *finding = context;
+    Arena scratch = {0};
+    Search search = *finding->search;
+    Difference difference;
+    search.arena = &scratch;
+    search.needs_certainty = true;
+    for (int side = 0; side < 2; side++) {
+        search.requests[side].arguments = arguments;
+        search.requests[side].world = finding->world;
+        search.requests[side].fuel = SHRINKING_FUEL;
+    }
+    bool fails = find_fault(&search, SHRINKING_RUNS, &difference) != EXCUSED && !search.left_out &&
+                 !search.approximate && difference.place == finding->difference.place &&
+                 difference.mismatch == finding->difference.mismatch;
+    if (fails)
+        keep(finding, &search, difference);
+    arena_free(&scratch);
+    return fails;
+}
+
+static bool holds_pointers(const Type *type)
+{
+    for (uint64_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
+        if (holds_pointers(type->fields[i]))
+            return true;
+    return type->kind == TYPE_POINTER || (type->element && holds_pointers(type->element));
+}
+
+/* The prover's world answers for callees, and for pointers in memory, only as far as its own
+ * arguments lead. Functions that see no memory can do with an invented one. NULL if neither does.
+ */
+static const World *world_for_shrinking(Search *search)
+{
+    bool calls = false, has_pointers = false, loads_pointers = false;
+    for (int side = 0; side < 2; side++) {
+        FOR_EACH_INSTRUCTION (search->requests[side].function, instruction) {
+            calls |= instruction->opcode == OP_CALL;
+            loads_pointers |= opcode_info[instruction->opcode].group == GROUP_MEMORY &&
+                              instruction->opcode != OP_ALLOCA && holds_pointers(instruction->type);
+            for (uint32_t i = 0; i < instruction->operand_count; i++)
+                has_pointers |= holds_pointers(instruction->operands[i]->type);
+        }
+    }
+    const RunRequest *request = search->requests;
+    for (uint32_t p = 0; p < request->function->parameter_count; p++)
+        has_pointers |= holds_pointers(request->function->parameters[p]->type);
+    if (!calls)
+        return loads_pointers ? NULL : request->world;
+    return has_pointers
+               ? NULL
+               : invent_world(search->arena, request->function, request->other, (Invention){0});
+}
+
 Confirmation interp_confirm(Arena *arena, const Function *source, const Function *target,
                             const Scenario *scenario, Deadline deadline)
 {
-    Search search = {0};
-    const World *world = scenario->world
-                             ? scenario->world
-                             : invent_world(&search.arena, source, target, (Invention){0});
+    Arena scratch = {0};
+    Search search = {.arena = &scratch};
+    const World *world =
+        scenario->world ? scenario->world : invent_world(&scratch, source, target, (Invention){0});
     for (int side = 0; side < 2; side++)
         search.requests[side] = (RunRequest){.function = side ? target : source,
                                              .other = side ? source : target,
@@ -187,30 +302,16 @@ Confirmation interp_confirm(Arena *arena, const Function *source, const Function
                                              .fuel = FUEL,
                                              .deadline = deadline};
     gather_candidates(&search, scenario);
-    search.first_source = run_function(&search.arena, &search.requests[0]);
-
     Confirmation confirmation = {0};
-    Planner planner = {.counting.candidates = &search.candidates, .has_hints = true};
-    Refutation best = EXCUSED;
-    uint32_t limit = search.first_source->stop == STOP_UNDEFINED ? 0 : TARGET_RUNS;
-    while (planner.runs < limit && (!planner.runs || !deadline_passed(deadline)) &&
-           next_plan(&planner, &search.requests[1].plan)) {
-        Arena scratch = {0};
-        Difference difference;
-        const Run *run = run_function(&scratch, &search.requests[1]);
-        note_run(&planner, run);
-        Refutation refutation = refute(&search, &scratch, run, best + 1, &difference);
-        if (refutation > best) {
-            best = refutation;
-            confirmation = confirmed(arena, search.requests,
-                                     (const Run *[]){search.first_source, run}, difference);
-            limit = best == REFUTED_AS_A_WHOLE ? planner.runs + TARGET_RUNS_AFTER_WEAK : 0;
-        }
-        search.left_out |= run->stop == STOP_UNFINISHED;
-        arena_free(&scratch);
+    Difference difference;
+    if (find_fault(&search, TARGET_RUNS, &difference) != EXCUSED) {
+        Finding finding = {.search = &search, .world = world_for_shrinking(&search)};
+        keep(&finding, &search, difference);
+        if (finding.world && !search.approximate && difference.place != PLACE_PROMISE)
+            shrink_arguments(&scratch, source, scenario->arguments, still_fails, &finding);
+        confirmation = confirmed(arena, finding.requests, finding.steps, finding.difference);
     }
-    confirmation.had_choices = search.left_out || search.first_source->stop == STOP_UNFINISHED ||
-                               planner.left_out || (planner.runs && !planner.counted_all);
-    arena_free(&search.arena);
+    confirmation.had_choices = search.left_out || search.target_left_out;
+    arena_free(&scratch);
     return confirmation;
 }

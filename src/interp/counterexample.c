@@ -52,24 +52,22 @@ static void keep_bytes(Counterexample *counterexample)
     }
 }
 
-Confirmation confirmed(Arena *arena, const RunRequest requests[2], const Run *const runs[2],
+uint64_t steps_up_to(const Run *run, const Difference *difference)
+{
+    bool at_call = difference->place != PLACE_UNDEFINED && difference->event < run->events.count;
+    return at_call ? run->events.items[difference->event].step : run->step_count;
+}
+
+Confirmation confirmed(Arena *arena, const RunRequest requests[2], const uint64_t steps[2],
                        Difference difference)
 {
-    const Run *recorded[2];
-    for (int side = 0; side < 2; side++) {
-        const Run *run = runs[side];
-        bool at_call = difference.place != PLACE_UNDEFINED && difference.event < run->events.count;
-        recorded[side] =
-            run_recorded(arena, requests[side],
-                         at_call ? run->events.items[difference.event].step : run->step_count);
-    }
     Counterexample *counterexample = NEW(arena, Counterexample);
-    counterexample->source = recorded[0];
-    counterexample->target = recorded[1];
+    const Run *source = counterexample->source = run_recorded(arena, requests[0], steps[0]);
+    const Run *target = counterexample->target = run_recorded(arena, requests[1], steps[1]);
     counterexample->difference = difference;
-    counterexample->source_had_choices = runs[0]->chooser.made || runs[0]->chooser.left_out;
+    counterexample->source_had_choices = source->chooser.made || source->chooser.left_out;
     if (difference.place == PLACE_MEMORY)
         keep_bytes(counterexample);
     return (Confirmation){.counterexample = counterexample,
-                          .reason = reason_for(&difference, runs[0], runs[1])};
+                          .reason = reason_for(&difference, source, target)};
 }

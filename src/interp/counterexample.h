@@ -17,8 +17,11 @@ struct Counterexample {
     Cell bytes[2][SHOWN_BYTES];
 };
 
-/* Makes both runs again in `arena`. `runs` are those that were compared, source first. */
-Confirmation confirmed(Arena *arena, const RunRequest requests[2], const Run *const runs[2],
+/* The number of steps that a run takes to reach the difference. */
+uint64_t steps_up_to(const Run *run, const Difference *difference);
+
+/* Makes the runs that were compared again, in `arena`. The source comes first. */
+Confirmation confirmed(Arena *arena, const RunRequest requests[2], const uint64_t steps[2],
                        Difference difference);
 
 #endif

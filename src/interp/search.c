@@ -170,7 +170,10 @@ static Confirmation try_input(Search *search, Arena *arena, const Round *round, 
         if (differences.count && !runs[1]->approximate &&
             differences.items[0].mismatch != MISMATCH_PROVENANCE &&
             differences.items[0].place != PLACE_PROMISE)
-            confirmation = confirmed(arena, requests, runs, differences.items[0]);
+            confirmation = confirmed(arena, requests,
+                                     (uint64_t[]){steps_up_to(runs[0], differences.items),
+                                                  steps_up_to(runs[1], differences.items)},
+                                     differences.items[0]);
     }
     arena_free(&scratch);
     return confirmation;
