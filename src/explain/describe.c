@@ -209,9 +209,9 @@ json_t *describe_run(Arena *arena, const Function *function, const char *const *
             return NULL;
     }
     Arena scratch = {0};
-    uint64_t steps = run_function(&scratch, &request)->step_count;
+    uint64_t steps = interpret(&scratch, &request)->step_count;
     arena_free(&scratch);
-    json_t *json = run_json(&scratch, run_recorded(&scratch, request, steps));
+    json_t *json = run_json(&scratch, interpret_recorded(&scratch, request, steps));
     arena_free(&scratch);
     return json;
 }

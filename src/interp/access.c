@@ -18,7 +18,7 @@ static bool has_lifetime_start(const Function *function, const Value *alloca)
 
 static Cell allocate(Machine *m, const Value *alloca, const Held *count)
 {
-    uint64_t elements = cell_clamped(well_defined(m, count, "the number of elements")), size = 0;
+    uint64_t elements = cell_clamped(defined_cells(m, count, "the number of elements")), size = 0;
     if (__builtin_mul_overflow(elements, alloca->element_size, &size))
         stop_run(m, STOP_UNFINISHED, "the alloca is larger than memory");
     Object *object = create_local(m, alloca, size);
@@ -27,7 +27,7 @@ static Cell allocate(Machine *m, const Value *alloca, const Held *count)
     return pointer_to(m, object, alloca->type->bits);
 }
 
-Cell copy_byval(Machine *m, const Value *parameter, const Cell *pointer)
+Cell take_byval(Machine *m, const Value *parameter, const Cell *pointer)
 {
     uint64_t size = parameter->attributes->byval_size;
     Object *copy = create_local(m, parameter, size);
@@ -67,13 +67,13 @@ static void write_range(Machine *m, const Cell *pointer, uint64_t size, uint64_t
     Object *object = check_access(m, pointer, size, align, ACCESS_WRITE);
     for (uint64_t i = 0; object && i < size; i++) {
         write_byte(m, object, pointer->word + i, &bytes[i]);
-        let_escape(m, &(Cell){.object = bytes[i].object, .poison = bytes[i].poison[0]});
+        mark_escaped(m, &(Cell){.object = bytes[i].object, .poison = bytes[i].poison[0]});
     }
 }
 
 static Held load(Machine *m, const Value *instruction, const Held *address, Cell *out)
 {
-    const Cell *pointer = well_defined(m, address, "the address");
+    const Cell *pointer = defined_cells(m, address, "the address");
     uint64_t size = instruction->type->store_size;
     Byte *bytes = scratch_bytes(m, size);
     read_range(m, pointer, size, instruction->align, bytes);
@@ -82,16 +82,16 @@ static Held load(Machine *m, const Value *instruction, const Held *address, Cell
 
 static void store(Machine *m, const Value *instruction, const Held *value, const Held *address)
 {
-    const Cell *pointer = well_defined(m, address, "the address");
+    const Cell *pointer = defined_cells(m, address, "the address");
     write_range(m, pointer, value->type->store_size, instruction->align, encode(m, value));
 }
 
 static void transfer(Machine *m, const Value *instruction, const Held *operands)
 {
-    uint64_t size = cell_clamped(well_defined(m, &operands[2], "the length"));
+    uint64_t size = cell_clamped(defined_cells(m, &operands[2], "the length"));
     if (!size || stopped(m))
         return;
-    const Cell *to = well_defined(m, &operands[0], "the destination");
+    const Cell *to = defined_cells(m, &operands[0], "the destination");
     Object *destination = check_access(m, to, size, 1, ACCESS_WRITE);
     if (!destination)
         return;
@@ -99,7 +99,7 @@ static void transfer(Machine *m, const Value *instruction, const Held *operands)
         fill_bytes(m, destination, to->word, size, encode(m, &operands[1]));
         return;
     }
-    const Cell *from = well_defined(m, &operands[1], "the source");
+    const Cell *from = defined_cells(m, &operands[1], "the source");
     Object *source = check_access(m, from, size, 1, ACCESS_READ);
     if (!source)
         return;
@@ -119,7 +119,7 @@ static void transfer(Machine *m, const Value *instruction, const Held *operands)
 static Cell lane_address(Machine *m, const Held *pointers, uint32_t lane, uint64_t size)
 {
     if (pointers->type->kind != TYPE_VECTOR) {
-        Cell pointer = *well_defined(m, pointers, "the address");
+        Cell pointer = *defined_cells(m, pointers, "the address");
         pointer.word = (pointer.word + lane * size) & low_mask(pointer.width);
         return pointer;
     }
@@ -134,7 +134,7 @@ static Cell lane_address(Machine *m, const Held *pointers, uint32_t lane, uint64
 static Byte *masked_access(Machine *m, const Held *vector, const Held *pointers, const Held *mask,
                            int access)
 {
-    const Cell *on = well_defined(m, mask, "the mask");
+    const Cell *on = defined_cells(m, mask, "the mask");
     const Type *element = vector->type->element;
     uint64_t size = element->store_size;
     Byte *bytes = encode(m, vector);
@@ -152,7 +152,7 @@ static Byte *masked_access(Machine *m, const Held *vector, const Held *pointers,
     return bytes;
 }
 
-Held execute_memory(Machine *m, const Value *instruction, const Held *operands, Cell *out)
+Held perform_memory(Machine *m, const Value *instruction, const Held *operands, Cell *out)
 {
     switch (instruction->opcode) {
     case OP_ALLOCA:

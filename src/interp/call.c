@@ -34,7 +34,7 @@ static bool may_write(const Value *call)
 /* The callee gets a copy, so it sees the bytes and not the pointer. */
 static Seen look_at_byval(Machine *m, const Held *held, uint64_t size)
 {
-    const Cell *pointer = well_defined(m, held, "a byval argument");
+    const Cell *pointer = defined_cells(m, held, "a byval argument");
     const Object *object = size ? check_access(m, pointer, size, 1, ACCESS_READ) : NULL;
     Seen seen = {.count = !object ? 0 : size < MOST_BYVAL ? size : MOST_BYVAL};
     for (int look = 0; look < LOOKS; look++) {
@@ -66,7 +66,7 @@ static const Seen *pass_operands(Machine *m, const Value *call, const Held *oper
         if (call->type->kind != TYPE_VOID)
             denied &= attributes->denied_return_captures;
         for (uint32_t lane = 0; (~denied & CAPTURE_PROVENANCE) && lane < seen[i].count; lane++)
-            let_escape(m, &seen[i].looks[0][lane]);
+            mark_escaped(m, &seen[i].looks[0][lane]);
     }
     m->fuel -= 4 * (int64_t)call->operand_count + 4;
     return seen;
@@ -161,15 +161,15 @@ static Held result_of(Machine *m, const Value *call, const Seen *seen, const Dat
     return (Held){.type = call->type, .cells = out};
 }
 
-Held execute_call(Machine *m, const Value *call, const Held *operands, Cell *out)
+Held perform_call(Machine *m, const Value *call, const Held *operands, Cell *out)
 {
     const Call *callee = call->call;
-    if (callee->string_function && run_string_function(m, call, operands, out))
+    if (callee->string_function && perform_string_function(m, call, operands, out))
         return (Held){.type = call->type, .cells = out};
     m->run->approximate |= callee->kind != CALLEE_UNKNOWN || callee->effects.promise_count;
     if (!callee->name) {
-        const Cell *pointer = well_defined(m, &operands[call->operand_count - 1], "the callee");
-        if (!pointer->word && !null_is_valid(m))
+        const Cell *pointer = defined_cells(m, &operands[call->operand_count - 1], "the callee");
+        if (!pointer->word && !null_is_allowed(m))
             undefined(m, "the callee is null", NULL);
     }
     const Seen *seen = pass_operands(m, call, operands);

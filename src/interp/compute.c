@@ -34,13 +34,13 @@ static void lane_by_lane(Machine *m, const Value *instruction, const Cell *const
             cells[i] = in[i][instruction->operands[i]->type->lanes > 1 ? lane : 0];
         m->slot = lane << 8;
         if (group == GROUP_INTEGER)
-            out[lane] = integer_lane(m, instruction, opcode, cells);
+            out[lane] = integer_cell(m, instruction, opcode, cells);
         else if (group == GROUP_FLOAT)
-            out[lane] = float_lane(m, instruction, opcode, cells);
+            out[lane] = float_cell(m, instruction, opcode, cells);
         else if (group == GROUP_POINTER)
-            out[lane] = pointer_lane(m, instruction, cells);
+            out[lane] = pointer_cell(m, instruction, cells);
         else
-            overflow_lane(m, opcode, cells, &out[lane], &out[lanes + lane]);
+            overflow_cell(m, opcode, cells, &out[lane], &out[lanes + lane]);
         m->fuel -= out[lane].width / 64;
     }
 }
@@ -66,7 +66,7 @@ static void reduce(Machine *m, const Value *instruction, const Cell *const *in, 
     for (uint32_t lane = last ? 0 : 1; lane < lanes; lane++) {
         Cell pair[2] = {*out, in[last][lane]};
         m->slot = (lane + 1) << 8;
-        *out = (instruction->type->kind == TYPE_FLOAT ? float_lane : integer_lane)(m, instruction,
+        *out = (instruction->type->kind == TYPE_FLOAT ? float_cell : integer_cell)(m, instruction,
                                                                                    step, pair);
     }
     m->fuel -= lanes;
@@ -205,7 +205,7 @@ static void move(Machine *m, const Value *instruction, const Cell *const *in, Ce
     }
 }
 
-void compute(Machine *m, const Value *instruction, const Cell *const *operands, Cell *out)
+void compute_cells(Machine *m, const Value *instruction, const Cell *const *operands, Cell *out)
 {
     OpcodeGroup group = opcode_info[instruction->opcode].group;
     (group == GROUP_MOVE     ? move

@@ -164,7 +164,7 @@ static Refutation refute(Search *search, Arena *arena, const Run *target, Refuta
     while (planner.runs < (planner.left_out ? SOURCE_RUNS : COUNTED_SOURCE_RUNS) &&
            !deadline_passed(request.deadline) && next_plan(&planner, &request.plan)) {
         Arena scratch = {0};
-        const Run *source = run_function(&scratch, &request);
+        const Run *source = interpret(&scratch, &request);
         Differences differences = compare_runs(&scratch, source, target);
         note_run(&planner, source);
         search->approximate |= source->approximate;
@@ -186,7 +186,7 @@ static Refutation find_fault(Search *search, uint32_t limit, Difference *differe
     Planner planner = {.counting.candidates = &search->candidates, .has_hints = true};
     RunRequest request = search->requests[1];
     Refutation best = EXCUSED;
-    search->first_source = run_function(search->arena, &search->requests[0]);
+    search->first_source = interpret(search->arena, &search->requests[0]);
     search->left_out = search->first_source->stop == STOP_UNFINISHED;
     search->approximate = search->first_source->approximate;
     if (search->first_source->stop == STOP_UNDEFINED)
@@ -196,7 +196,7 @@ static Refutation find_fault(Search *search, uint32_t limit, Difference *differe
         /* Most pairs need one run, and that spares them an arena. */
         Arena scratch = {0}, *arena = planner.runs == 1 ? search->arena : &scratch;
         Difference found;
-        const Run *run = run_function(arena, &request);
+        const Run *run = interpret(arena, &request);
         note_run(&planner, run);
         Refutation refutation = refute(search, arena, run, best + 1, &found);
         if (refutation > best) {

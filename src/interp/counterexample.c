@@ -62,8 +62,8 @@ Confirmation confirmed(Arena *arena, const RunRequest requests[2], const uint64_
                        Difference difference)
 {
     Counterexample *counterexample = NEW(arena, Counterexample);
-    const Run *source = counterexample->source = run_recorded(arena, requests[0], steps[0]);
-    const Run *target = counterexample->target = run_recorded(arena, requests[1], steps[1]);
+    const Run *source = counterexample->source = interpret_recorded(arena, requests[0], steps[0]);
+    const Run *target = counterexample->target = interpret_recorded(arena, requests[1], steps[1]);
     counterexample->difference = difference;
     counterexample->source_had_choices = source->chooser.made || source->chooser.left_out;
     if (difference.place == PLACE_MEMORY)

@@ -209,7 +209,7 @@ static Cell operate(const Operation *op)
     }
 }
 
-Cell float_lane(Machine *m, const Value *instruction, Opcode opcode, const Cell *in)
+Cell float_cell(Machine *m, const Value *instruction, Opcode opcode, const Cell *in)
 {
     MPFR_DECL_INIT(x, IEEE_PRECISION);
     MPFR_DECL_INIT(y, IEEE_PRECISION);

@@ -296,7 +296,7 @@ static Cell operate(const Operation *op)
     }
 }
 
-Cell integer_lane(Machine *m, const Value *instruction, Opcode opcode, const Cell *in)
+Cell integer_cell(Machine *m, const Value *instruction, Opcode opcode, const Cell *in)
 {
     Operation op = {m, instruction, opcode, in, in[0].width, type_scalar(instruction->type)->bits};
     if (opcode == OP_UDIV || opcode == OP_SDIV || opcode == OP_UREM || opcode == OP_SREM)
@@ -306,7 +306,7 @@ Cell integer_lane(Machine *m, const Value *instruction, Opcode opcode, const Cel
     return spread ? cell_poison(m->arena, op.result_width, spread) : operate(&op);
 }
 
-void overflow_lane(Machine *m, Opcode opcode, const Cell *in, Cell *value, Cell *flag)
+void overflow_cell(Machine *m, Opcode opcode, const Cell *in, Cell *value, Cell *flag)
 {
     bool adds = opcode == OP_UADD_WITH_OVERFLOW || opcode == OP_SADD_WITH_OVERFLOW;
     bool subtracts = opcode == OP_USUB_WITH_OVERFLOW || opcode == OP_SSUB_WITH_OVERFLOW;

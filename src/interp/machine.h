@@ -84,11 +84,11 @@ const Cell *held_latest(const Held *held);
 const Cell *use(Machine *m, const Held *held);
 Seen look_at(Machine *m, const Held *held);
 /* `what` completes "... is poison": "the condition". */
-const Cell *well_defined(Machine *m, const Held *held, const char *what);
+const Cell *defined_cells(Machine *m, const Held *held, const char *what);
 Cell choose_lane(Machine *m, const Value *origin, uint32_t lane, const Type *type, uint32_t width);
 uint32_t choose_once(Machine *m, uint32_t count);
 /* These defer their work to each use if an operand depends on undef. */
-Held evaluate(Machine *m, const Value *instruction, const Held *operands, Cell *out);
+Held perform(Machine *m, const Value *instruction, const Held *operands, Cell *out);
 Held from_bytes(Machine *m, const Value *load, const Type *type, const Byte *bytes, Cell *out);
 /* The operand's lanes, made poison where they break attributes or the user's flags. */
 Held restricted(Machine *m, const Value *user, Held held, const Attributes *attributes,
@@ -97,30 +97,30 @@ Held restricted(Machine *m, const Value *user, Held held, const Attributes *attr
 /* promise.c */
 void restrict_lanes(Machine *m, const Value *user, const Type *type, const Attributes *attributes,
                     uint32_t flags, Cell *cells);
-/* Also does what makes a broken promise undefined. `what` is as for well_defined. */
+/* Also does what makes a broken promise undefined. `what` is as for defined_cells. */
 Held apply_attributes(Machine *m, const Value *user, Held held, const Attributes *attributes,
                       const char *what);
-void execute_assume(Machine *m, const Value *assume, const Held *operands);
+void perform_assume(Machine *m, const Value *assume, const Held *operands);
 
 /* compute.c: every operation that is a function of its operands and choices. */
-void compute(Machine *m, const Value *instruction, const Cell *const *operands, Cell *out);
+void compute_cells(Machine *m, const Value *instruction, const Cell *const *operands, Cell *out);
 Cell new_poison(Machine *m, const Value *origin, uint32_t width, const char *why);
 /* The first poison among some cells, or NULL. */
 const Poison *any_poison(const Cell *cells, uint32_t count);
 
 /* One lane of `instruction`, or one step of a reduction, which `opcode` then names. */
-Cell integer_lane(Machine *m, const Value *instruction, Opcode opcode, const Cell *in);
-void overflow_lane(Machine *m, Opcode opcode, const Cell *in, Cell *value, Cell *flag);
-Cell float_lane(Machine *m, const Value *instruction, Opcode opcode, const Cell *in);
+Cell integer_cell(Machine *m, const Value *instruction, Opcode opcode, const Cell *in);
+void overflow_cell(Machine *m, Opcode opcode, const Cell *in, Cell *value, Cell *flag);
+Cell float_cell(Machine *m, const Value *instruction, Opcode opcode, const Cell *in);
 /* What nnan, ninf and nsz do to one operand or result. */
 Cell apply_float_flags(Machine *m, const Value *user, uint32_t flags, const Type *type, Cell cell);
-Cell pointer_lane(Machine *m, const Value *instruction, const Cell *in);
+Cell pointer_cell(Machine *m, const Value *instruction, const Cell *in);
 
 /* access.c, call.c, strings.c */
-Held execute_memory(Machine *m, const Value *instruction, const Held *operands, Cell *out);
-Cell copy_byval(Machine *m, const Value *parameter, const Cell *pointer);
-Held execute_call(Machine *m, const Value *call, const Held *operands, Cell *out);
+Held perform_memory(Machine *m, const Value *instruction, const Held *operands, Cell *out);
+Cell take_byval(Machine *m, const Value *parameter, const Cell *pointer);
+Held perform_call(Machine *m, const Value *call, const Held *operands, Cell *out);
 /* False if the world is to answer for this call. */
-bool run_string_function(Machine *m, const Value *call, const Held *operands, Cell *out);
+bool perform_string_function(Machine *m, const Value *call, const Held *operands, Cell *out);
 
 #endif

@@ -94,7 +94,7 @@ Cell global_address(Machine *m, const Global *global, uint32_t width)
     return pointer;
 }
 
-bool null_is_valid(const Machine *m)
+bool null_is_allowed(const Machine *m)
 {
     const Value *instruction = m->instruction;
     bool other_space = type_scalar(instruction->type)->address_space;
@@ -110,7 +110,7 @@ bool in_bounds(Machine *m, const Cell *pointer, uint64_t size)
     uint64_t mask = low_mask(pointer->width), address = pointer->word;
     uint64_t start = facts->start & mask, end = facts->end & mask;
     m->run->approximate |= pointer->object == ANY_OBJECT;
-    if ((pointer->object == NO_OBJECT || !start) && !null_is_valid(m))
+    if ((pointer->object == NO_OBJECT || !start) && !null_is_allowed(m))
         return !address && !size;
     use->bounds_mattered = true;
     return end - start <= mask / 2 && address >= start && address <= end && size <= end - address;
@@ -122,7 +122,7 @@ bool object_is_freed(const Machine *m, const Object *object)
     return !object->never_freed && freed_after && m->frees >= freed_after;
 }
 
-void let_escape(Machine *m, const Cell *pointer)
+void mark_escaped(Machine *m, const Cell *pointer)
 {
     if (!pointer->poison && is_private(pointer->object)) {
         find_object(m, pointer->object)->escaped = true;
@@ -148,7 +148,7 @@ static const char *forbidden_by_attributes(const Machine *m, const Cell *pointer
 static const char *forbidden(Machine *m, const Cell *pointer, const Object *object, uint64_t size,
                              uint64_t align, int access)
 {
-    if (pointer->object == NO_OBJECT && !null_is_valid(m))
+    if (pointer->object == NO_OBJECT && !null_is_allowed(m))
         return pointer->word ? "the pointer has no object" : "the pointer is null";
     if (!in_bounds(m, pointer, size))
         return "the access is outside its object";

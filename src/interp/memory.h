@@ -15,7 +15,7 @@ Object *create_local(Machine *m, const Value *value, uint64_t size);
 Cell global_address(Machine *m, const Global *global, uint32_t width);
 
 /* For the pointers of the instruction at hand. */
-bool null_is_valid(const Machine *m);
+bool null_is_allowed(const Machine *m);
 /* Does the pointer's object hold this many bytes from its address on? */
 bool in_bounds(Machine *m, const Cell *pointer, uint64_t size);
 bool object_is_freed(const Machine *m, const Object *object);
@@ -28,7 +28,7 @@ static inline bool is_private(uint32_t object)
 {
     return object >= FIRST_NOALIAS && object != ANY_OBJECT;
 }
-void let_escape(Machine *m, const Cell *pointer);
+void mark_escaped(Machine *m, const Cell *pointer);
 
 /* The object, if the function may make this access. Else NULL, and the run has stopped. */
 Object *check_access(Machine *m, const Cell *pointer, uint64_t size, uint64_t align, int access);

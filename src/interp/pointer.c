@@ -84,7 +84,7 @@ static Cell element_pointer(Machine *m, const Value *gep, const Cell *in)
     return why ? new_poison(m, gep, in[0].width, why) : walk.pointer;
 }
 
-Cell pointer_lane(Machine *m, const Value *instruction, const Cell *in)
+Cell pointer_cell(Machine *m, const Value *instruction, const Cell *in)
 {
     uint32_t width = type_scalar(instruction->type)->bits;
     const Poison *poison = any_poison(in, instruction->operand_count);
@@ -100,7 +100,7 @@ Cell pointer_lane(Machine *m, const Value *instruction, const Cell *in)
         result.object = in[0].object;
         result.via = in[0].via;
     } else if (instruction->opcode == OP_PTRTOINT) {
-        let_escape(m, &in[0]);
+        mark_escaped(m, &in[0]);
     }
     m->run->approximate |= in[0].object >= FIRST_LOCAL;
     return result;

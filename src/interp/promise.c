@@ -64,7 +64,7 @@ Held apply_attributes(Machine *m, const Value *user, Held held, const Attributes
     if (!attributes->noundef && !attributes->dereferenceable &&
         !attributes->dereferenceable_or_null)
         return held;
-    held.cells = well_defined(m, &held, what);
+    held.cells = defined_cells(m, &held, what);
     held.recipe = NULL;
     for (uint32_t i = 0; i < held.type->lanes && !stopped(m); i++) {
         const Cell *pointer = &held.cells[i];
@@ -80,7 +80,7 @@ static void assume_bundle(Machine *m, const Bundle *bundle, const Held *operands
 {
     const Cell *in[3] = {0};
     for (uint32_t i = 0; i < bundle->count && i < COUNT_OF(in); i++)
-        in[i] = well_defined(m, &operands[bundle->first + i], "an operand of the assumption");
+        in[i] = defined_cells(m, &operands[bundle->first + i], "an operand of the assumption");
     if (stopped(m))
         return;
     if (bundle->kind == BUNDLE_NONNULL && !in[0]->word)
@@ -100,9 +100,9 @@ static void assume_bundle(Machine *m, const Bundle *bundle, const Held *operands
     }
 }
 
-void execute_assume(Machine *m, const Value *assume, const Held *operands)
+void perform_assume(Machine *m, const Value *assume, const Held *operands)
 {
-    if (!well_defined(m, &operands[0], "the assumption")->word)
+    if (!defined_cells(m, &operands[0], "the assumption")->word)
         undefined(m, "the assumption is false", NULL);
     for (uint32_t i = 0; i < assume->bundle_count; i++)
         assume_bundle(m, &assume->bundles[i], operands);

@@ -113,7 +113,7 @@ static void take_arguments(Machine *m)
         }
         m->run->arguments[p] = cells;
         if (attributes && attributes->byval) {
-            Cell copy = copy_byval(m, parameter, cells);
+            Cell copy = take_byval(m, parameter, cells);
             copy.via = p + 1;
             cells = arena_copy(m->arena, &copy, sizeof copy);
         }
@@ -187,16 +187,16 @@ static const Block *execute_control(Machine *m, const Value *instruction, Held *
     if (instruction->opcode == OP_BR && !instruction->operand_count)
         return instruction->blocks[0];
     if (instruction->opcode == OP_BR)
-        return instruction->blocks[!well_defined(m, operands, "the branch condition")->word];
+        return instruction->blocks[!defined_cells(m, operands, "the branch condition")->word];
     if (instruction->opcode == OP_SWITCH) {
-        const Cell *value = well_defined(m, operands, "the switch condition");
+        const Cell *value = defined_cells(m, operands, "the switch condition");
         for (uint32_t i = 1; i < instruction->operand_count; i++)
             if (cell_same_bits(value, operands[i].cells))
                 return instruction->blocks[i];
         return instruction->blocks[0];
     }
     if (instruction->opcode == OP_ASSUME)
-        execute_assume(m, instruction, operands);
+        perform_assume(m, instruction, operands);
     else if (instruction->opcode == OP_RET)
         execute_return(m, instruction, operands);
     else
@@ -224,9 +224,9 @@ static const Block *execute(Machine *m, const Value *instruction, Held *operands
         next = execute_control(m, instruction, operands);
     else
         result =
-            (group == GROUP_MEMORY ? execute_memory
-             : group == GROUP_CALL ? execute_call
-                                   : evaluate)(m, instruction, operands, storage(m, instruction));
+            (group == GROUP_MEMORY ? perform_memory
+             : group == GROUP_CALL ? perform_call
+                                   : perform)(m, instruction, operands, storage(m, instruction));
     if (!stopped(m) && instruction->attributes)
         result =
             apply_attributes(m, instruction, result, instruction->attributes, "the noundef value");
@@ -303,7 +303,7 @@ static void run_blocks(Machine *m)
     }
 }
 
-Run *run_function(Arena *arena, const RunRequest *request)
+Run *interpret(Arena *arena, const RunRequest *request)
 {
     const Function *function = request->function;
     Run *run = NEW(arena, Run);
@@ -335,10 +335,10 @@ Run *run_function(Arena *arena, const RunRequest *request)
     return run;
 }
 
-Run *run_recorded(Arena *arena, RunRequest request, uint64_t last)
+Run *interpret_recorded(Arena *arena, RunRequest request, uint64_t last)
 {
     request.record_from = last > RECORDED_STEPS ? last - RECORDED_STEPS : 0;
     request.record_to = last ? last : 1;
     request.deadline = (Deadline){DBL_MAX};
-    return run_function(arena, &request);
+    return interpret(arena, &request);
 }

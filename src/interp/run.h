@@ -119,9 +119,9 @@ typedef struct RunRequest {
 } RunRequest;
 
 /* All of the run lives in `arena`. Its snapshots can be read for as long as the world can. */
-Run *run_function(Arena *arena, const RunRequest *request);
+Run *interpret(Arena *arena, const RunRequest *request);
 
 /* The same run again, with the steps recorded that lead up to step `last`. */
-Run *run_recorded(Arena *arena, RunRequest request, uint64_t last);
+Run *interpret_recorded(Arena *arena, RunRequest request, uint64_t last);
 
 #endif

@@ -162,10 +162,10 @@ static Confirmation try_input(Search *search, Arena *arena, const Round *round, 
     requests[1].fuel *= 2;
 
     Confirmation confirmation = {0};
-    const Run *runs[2] = {run_function(&scratch, &requests[0]), NULL};
+    const Run *runs[2] = {interpret(&scratch, &requests[0]), NULL};
     note_length(search, trial, runs[0]);
     if (is_certain(runs[0])) {
-        runs[1] = run_function(&scratch, &requests[1]);
+        runs[1] = interpret(&scratch, &requests[1]);
         Differences differences = compare_runs(&scratch, runs[0], runs[1]);
         if (differences.count && !runs[1]->approximate &&
             differences.items[0].mismatch != MISMATCH_PROVENANCE &&

@@ -39,7 +39,7 @@ static bool runs_on_memory(Machine *m, const Value *call, const Held *operands)
 /* The function branches on each character, so that must be well defined. */
 static uint8_t character(Machine *m, const Held *string, uint64_t index)
 {
-    Cell pointer = *well_defined(m, string, "the string's address");
+    Cell pointer = *defined_cells(m, string, "the string's address");
     pointer.word += index;
     const Object *object = check_access(m, &pointer, 1, 1, ACCESS_READ);
     if (!object)
@@ -70,7 +70,7 @@ static Cell compare(Machine *m, const Value *call, const Held *operands, uint64_
     bool stops_at_nul = infos[call->call->string_function].stops_at_nul;
     /* memcmp may read all that it is given. */
     for (int i = 0; i < 2 && limit && !stops_at_nul; i++)
-        check_access(m, well_defined(m, &operands[i], "the address"), limit, 1, ACCESS_READ);
+        check_access(m, defined_cells(m, &operands[i], "the address"), limit, 1, ACCESS_READ);
     for (uint64_t i = 0; i < limit && !stopped(m); i++) {
         uint8_t a = character(m, &operands[0], i), b = character(m, &operands[1], i);
         if (a != b || (!a && stops_at_nul))
@@ -83,7 +83,7 @@ static Cell search(Machine *m, const Value *call, const Held *operands, uint64_t
 {
     const StringInfo *info = &infos[call->call->string_function];
     Cell found = cell_from_u64(m->arena, call->type->bits, 0);
-    uint8_t wanted = limit ? well_defined(m, &operands[1], "the character")->word : 0;
+    uint8_t wanted = limit ? defined_cells(m, &operands[1], "the character")->word : 0;
     for (uint64_t i = 0; i < limit && !stopped(m); i++) {
         uint8_t next = character(m, &operands[0], i);
         if (next == wanted) {
@@ -96,13 +96,13 @@ static Cell search(Machine *m, const Value *call, const Held *operands, uint64_t
     return found;
 }
 
-bool run_string_function(Machine *m, const Value *call, const Held *operands, Cell *out)
+bool perform_string_function(Machine *m, const Value *call, const Held *operands, Cell *out)
 {
     const StringInfo *info = &infos[call->call->string_function];
     if (!runs_on_memory(m, call, operands))
         return false;
     uint64_t limit = info->length
-                         ? cell_clamped(well_defined(m, &operands[info->length], "the length"))
+                         ? cell_clamped(defined_cells(m, &operands[info->length], "the length"))
                          : UINT64_MAX;
     if (info->compares || info->searches) {
         *out = (info->compares ? compare : search)(m, call, operands, limit);

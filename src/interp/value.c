@@ -62,7 +62,7 @@ static void fill_constant(Machine *m, const Value *value, Cell *out)
             Held held = held_constant(m, value->operands[i], value);
             operands[i] = use(m, &held);
         }
-        compute(m, value, operands, out);
+        compute_cells(m, value, operands, out);
     } else {
         const Poison *poison =
             value->kind == VALUE_POISON ? poison_new(m->arena, value, NULL) : NULL;
@@ -131,7 +131,7 @@ static void recompute_shuffle(Machine *m, const Recipe *recipe, const Cell **in,
     const Value *shuffle = recipe->origin;
     uint32_t length = shuffle->operands[0]->type->lanes;
     bool *taken = NEW_ARRAY(m->arena, bool, 2 * length);
-    compute(m, shuffle, in, out);
+    compute_cells(m, shuffle, in, out);
     for (uint32_t i = 0; i < shuffle->index_count; i++) {
         int32_t from = shuffle->indices[i];
         if (from >= 0 && taken[from])
@@ -153,7 +153,7 @@ static const Cell **recompute_operation(Machine *m, const Recipe *recipe, Cell *
     if (instruction->opcode == OP_SHUFFLEVECTOR)
         recompute_shuffle(m, recipe, in, out);
     else
-        compute(m, instruction, in, out);
+        compute_cells(m, instruction, in, out);
     return in;
 }
 
@@ -213,7 +213,7 @@ Seen look_at(Machine *m, const Held *held)
     return seen;
 }
 
-const Cell *well_defined(Machine *m, const Held *held, const char *what)
+const Cell *defined_cells(Machine *m, const Held *held, const char *what)
 {
     uint32_t count = held->type->lanes;
     const Cell *cells = use(m, held), *again = use(m, held);
@@ -252,7 +252,7 @@ static Held defer_operation(Machine *m, const Value *instruction, const Held *op
     return held;
 }
 
-Held evaluate(Machine *m, const Value *instruction, const Held *operands, Cell *out)
+Held perform(Machine *m, const Value *instruction, const Held *operands, Cell *out)
 {
     enum { FEW = 4 };
     uint32_t count = instruction->operand_count;
@@ -264,7 +264,7 @@ Held evaluate(Machine *m, const Value *instruction, const Held *operands, Cell *
     const Cell **in = count <= FEW ? few : NEW_ARRAY(m->arena, const Cell *, count);
     for (uint32_t i = 0; i < count; i++)
         in[i] = instruction->opcode == OP_FREEZE ? use(m, &operands[i]) : operands[i].cells;
-    compute(m, instruction, in, out);
+    compute_cells(m, instruction, in, out);
     return (Held){.type = instruction->type, .cells = out};
 }
 
