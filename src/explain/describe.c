@@ -24,9 +24,10 @@ static json_t *inputs_json(const Voice *voice, bool **const lanes[2])
             matters[i] = lanes[SOURCE][p][i] || lanes[TARGET][p][i];
         const char *value =
             value_words(voice, parameter->type, run->arguments[p], matters, IN_FULL);
-        json_array_append_new(
-            inputs, json_pack("{so so so}", "name", json_text(name_words(voice->arena, parameter)),
-                              "type", json_text(parameter->type->name), "value", json_text(value)));
+        json_array_append_new(inputs, json_pack("{so so so}", "name",
+                                                json_from_text(name_words(voice->arena, parameter)),
+                                                "type", json_from_text(parameter->type->name),
+                                                "value", json_from_text(value)));
     }
     return inputs;
 }
@@ -114,7 +115,7 @@ static const char *difference_words(const Voice voices[2], const Counterexample 
 
 static void add_note(json_t *notes, const char *note)
 {
-    json_array_append_new(notes, json_text(note));
+    json_array_append_new(notes, json_from_text(note));
 }
 
 static json_t *counterexample_notes(const Voice *voice, const Counterexample *counterexample)
@@ -150,9 +151,9 @@ json_t *describe_counterexample(const Counterexample *counterexample)
     json_t *json =
         json_pack("{so so so so}", "inputs", inputs_json(voices, lanes), "notes",
                   counterexample_notes(voices, counterexample), "rows", rows_json(&arena, lines),
-                  "difference", json_text(difference_words(voices, counterexample)));
+                  "difference", json_from_text(difference_words(voices, counterexample)));
     if (cause.text)
-        json_object_set_new(json, "cause", json_text(cause.text));
+        json_object_set_new(json, "cause", json_from_text(cause.text));
     arena_free(&arena);
     return json;
 }
@@ -185,7 +186,7 @@ static json_t *run_json(Arena *arena, const Run *run)
         json_array_append_new(steps, line_json(&lines.items[i]));
     return json_pack("{so so so ss so}", "inputs", inputs_json(&voice, NULL), "notes", notes,
                      "steps", steps, "ending", ending_words(run), "result",
-                     json_text(outcome_words(&voice)));
+                     json_from_text(outcome_words(&voice)));
 }
 
 json_t *describe_run(Arena *arena, const Function *function, const char *const *arguments,

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-json_t *json_text(const char *bytes)
+json_t *json_from_text(const char *bytes)
 {
     json_t *string = bytes ? json_string(bytes) : json_null();
     if (string)

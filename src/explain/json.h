@@ -5,6 +5,6 @@
 #include <jansson.h>
 
 /* A string, or null for NULL. Text that is not UTF-8 has its high bytes escaped as LLVM does. */
-json_t *json_text(const char *bytes);
+json_t *json_from_text(const char *bytes);
 
 #endif

@@ -50,7 +50,7 @@ static void note_contents(const Voice *voice, uint32_t object, json_t *notes)
                          : "";
         json_array_append_new(
             notes,
-            json_text(arena_printf(
+            json_from_text(arena_printf(
                 voice->arena, "%s%s holds %s%s", when, place_words(voice, object, first->address),
                 bytes_words(voice->arena, bytes, count < LONGEST_RANGE ? count : LONGEST_RANGE),
                 count > LONGEST_RANGE ? " ..." : "")));
@@ -73,7 +73,7 @@ static void note_object(const Voice *voice, const ObjectUse *use, json_t *notes)
         text_puts(&text, ", and is not writable");
     else if (use->found_freed)
         text_puts(&text, ", and is freed by a call");
-    json_array_append_new(notes, json_text(text.chars));
+    json_array_append_new(notes, json_from_text(text.chars));
 }
 
 void add_memory_notes(const Voice *voice, json_t *notes)

@@ -159,11 +159,11 @@ Lines run_lines(const Voice *voice, const Focus *focus)
 
 json_t *line_json(const Line *line)
 {
-    json_t *json = json_pack("{so}", "text", json_text(line->text));
+    json_t *json = json_pack("{so}", "text", json_from_text(line->text));
     if (line->step && line->step->instruction->line)
         json_object_set_new(json, "line", json_integer(line->step->instruction->line));
     if (line->value)
-        json_object_set_new(json, "value", json_text(line->value));
+        json_object_set_new(json, "value", json_from_text(line->value));
     if (line->is_cause)
         json_object_set_new(json, "cause", json_true());
     return json;
