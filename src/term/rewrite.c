@@ -1,20 +1,37 @@
 #include "term/rewrite.h"
 
+const Topic rewrite_topics[] = {
+    {trivial_rules, ON_OPERATION},
+    {lifting_rules, ON_OPERATION & ~ON(ITE)},
+    {select_rules, ON(ITE)},
+    {slice_rules, ON(EXTRACT) | ON(CONCAT) | ON(SEXT) | ON_BITWISE | ON_SHIFT},
+    {logic_rules, ON_BITWISE | ON(ITE)},
+    {comparison_rules, ON_COMPARISON | ON(EXTRACT)},
+    {arithmetic_rules,
+     ON(ADD) | ON(SUB) | ON(MUL) | ON_SHIFT | ON_DIVISION | ON_OVERFLOW | ON_COUNT},
+    {float_rules, ON_FLOAT},
+    {0},
+};
+
+static Term apply_first(Terms *t, const Rule *rules, const Node *node)
+{
+    Term result = 0;
+    for (const Rule *rule = rules; rule->name && !result; rule++)
+        if ((rule->kinds >> node->kind) & 1)
+            result = rule->apply(t, node);
+    return result;
+}
+
 Term rewrite(Terms *t, const Node *node)
 {
-    Term a = node->operands[0], b = node->operands[1], c = node->operands[2];
-    switch (node->kind) {
-    case NODE_NOT:
-        return kind_of(t, a) == NODE_NOT ? node_of(t, a)->operands[0] : 0;
-    case NODE_AND:
-        return a == b || b == TERM_TRUE ? a : b == TERM_FALSE ? b : 0;
-    case NODE_OR:
-        return a == b || b == TERM_FALSE ? a : b == TERM_TRUE ? b : 0;
-    case NODE_ITE:
-        return a == TERM_TRUE || b == c ? b : a == TERM_FALSE ? c : 0;
-    case NODE_EQ:
-        return a == b ? TERM_TRUE : 0;
-    default:
-        return 0;
-    }
+    Term result = 0;
+    for (const Topic *topic = rewrite_topics; topic->rules && !result; topic++)
+        if ((topic->kinds >> node->kind) & 1)
+            result = apply_first(t, topic->rules, node);
+    return result;
+}
+
+Term rewrite_trivially(Terms *t, const Node *node)
+{
+    return apply_first(t, trivial_rules, node);
 }

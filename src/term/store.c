@@ -17,6 +17,9 @@ typedef struct Key {
     Term operands[3];
 } Key;
 
+/* In a memo, while the operation's rules run. */
+static const Term pending = UINT32_MAX;
+
 typedef struct Memo {
     Key key;
     uint32_t hash;
@@ -79,6 +82,7 @@ Terms *terms_new(Arena *arena, bool rewrite)
     Terms *t = NEW(arena, Terms);
     t->arena = arena;
     t->rewrite = rewrite;
+    t->polynomials = t->tables = (Map){.arena = arena};
     grow_memos(t);
     append(t, (Entry){.node.kind = NODE_VARIABLE});
     term_unsigned(t, 1, 0);
@@ -109,7 +113,10 @@ Term term_variable(Terms *t, uint32_t width, Role role, Flavor flavor, const cha
 {
     assert(width);
     Node node = {.kind = NODE_VARIABLE, .roles = role, .flavor = flavor, .width = width};
-    return append(t, (Entry){.node = node, .facts = facts_unknown(width), .name = name});
+    return append(t, (Entry){.node = node,
+                             .facts = facts_unknown(width),
+                             .name = name,
+                             .support = 1ULL << (t->variables++ % 64)});
 }
 
 Symbol term_symbol(Terms *t, uint32_t result_width, Flavor flavor, const char *name)
@@ -130,12 +137,31 @@ static Term folded(Terms *t, const Node *node)
     return term_constant(t, (Bits){node->width, words});
 }
 
-static Term rewritten(Terms *t, const Node *node)
+static Term append_operation(Terms *t, const Node *node, const Facts *facts)
 {
+    Entry entry = {.node = *node, .facts = *facts};
+    for (unsigned i = 0; i < node->arity; i++)
+        entry.support |= entry_of(t, node->operands[i])->support;
+    if (node->kind == NODE_APPLY)
+        entry.support |= 1ULL << (63 - (node->symbol % 64));
+    if (node->kind == NODE_ITE) {
+        uint32_t yes = entry_of(t, node->operands[1])->selects;
+        uint32_t no = entry_of(t, node->operands[2])->selects;
+        entry.selects = 1 + (yes > no ? yes : no);
+    }
+    return append(t, entry);
+}
+
+static Term rewritten(Terms *t, const Node *node, const Facts *facts)
+{
+    if (!t->rewrite)
+        return 0;
+    if (node->width <= 64 && facts->unsigned_min == facts->unsigned_max)
+        return term_unsigned(t, node->width, facts->unsigned_min);
     if (t->depth == 0)
         t->fuel = FUEL;
     if (t->depth == MOST_DEPTH || t->fuel == 0)
-        return 0;
+        return rewrite_trivially(t, node);
     t->fuel--;
     t->depth++;
     Term term = rewrite(t, node);
@@ -167,21 +193,20 @@ Term term_make(Terms *t, Node node)
     Key key = {node.kind, node.width, node.parameter, {0}};
     memcpy(key.operands, node.operands, sizeof key.operands);
     uint32_t hash = hash_key(&key);
-    Term term = find_memo(t, &key, hash, NULL)->term;
-    if (term)
-        return term;
+    Memo *slot = find_memo(t, &key, hash, NULL);
+    if (slot->term && slot->term != pending)
+        return slot->term;
 
     Facts facts = facts_derive(t, &node);
-    if (t->rewrite && node.width <= 64 && facts.unsigned_min == facts.unsigned_max)
-        term = term_unsigned(t, node.width, facts.unsigned_min);
-    else if (t->rewrite)
-        term = rewritten(t, &node);
-
-    /* A rule may have come back to this very operation. */
-    Memo *slot = find_memo(t, &key, hash, NULL);
-    if (slot->term)
-        return slot->term;
-    if (!term)
-        term = append(t, (Entry){.node = node, .facts = facts});
-    return remember(t, slot, (Memo){key, hash, term});
+    Term term = 0;
+    if (!slot->term) {
+        remember(t, slot, (Memo){key, hash, pending});
+        term = rewritten(t, &node, &facts);
+        slot = find_memo(t, &key, hash, NULL);
+    }
+    if (term)
+        slot->term = term;
+    else if (slot->term == pending)
+        slot->term = append_operation(t, &node, &facts);
+    return slot->term;
 }

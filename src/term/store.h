@@ -2,6 +2,7 @@
 #ifndef SELCHECK_TERM_STORE_H
 #define SELCHECK_TERM_STORE_H
 
+#include "base/map.h"
 #include "term/node.h"
 
 enum { PAGE_ENTRIES = 64 };
@@ -14,7 +15,12 @@ typedef struct Entry {
         const uint64_t *words; /* of a constant */
         const char *name;      /* of a variable */
     };
-    uint32_t mark; /* the last walk that came by */
+    /* Normal forms, once a rule has asked for them. */
+    const struct Polynomial *polynomial;
+    const struct Table *table;
+    uint64_t support; /* one bit for each variable under the term; variables share bits */
+    uint32_t mark;    /* the last walk that came by */
+    uint32_t selects; /* how deep selects are nested in the arms of this one; 0 if it is none */
 } Entry;
 
 typedef struct SymbolEntry {
@@ -33,6 +39,9 @@ struct Terms {
     /* From each operation that was asked for to the term that it gave. */
     struct Memo *memos;
     uint32_t memo_count, memo_capacity;
+    /* From the hash of a normal form to the first term that had it. */
+    Map polynomials, tables;
+    uint32_t variables;
     TermList stack;
     uint32_t mark;
     /* How deep rules are nested, and how many more the outermost constructor may try. */
@@ -96,8 +105,8 @@ static inline bool format_equal(Format a, Format b)
     return a.exponent_bits == b.exponent_bits && a.fraction_bits == b.fraction_bits;
 }
 
-/* The term for an operation, folded and rewritten. Only the kind, the width, the operands and the
- * parameter are read. */
+/* The term for an operation, folded and rewritten. The arity and the roles are filled in here. An
+ * operation that is asked for while its own rules run is stored as it is, so rules cannot loop. */
 Term term_make(Terms *t, Node node);
 
 /* Visits what is under `root` and not yet done, operands first. A visit makes its term done, and

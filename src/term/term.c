@@ -217,14 +217,21 @@ Term term_neg(Terms *t, Term a)
     return term_sub(t, term_unsigned(t, width_of(t, a), 0), a);
 }
 
+/* Both orders of a sum's operands should give one condition. */
+static Term first_of(const Terms *t, Term a, Term b)
+{
+    return is_constant(t, a) || (b < a && !is_constant(t, b)) ? b : a;
+}
+
 Term term_uadd_overflows(Terms *t, Term a, Term b)
 {
-    return term_ult(t, term_add(t, a, b), a);
+    return term_ult(t, term_add(t, a, b), first_of(t, a, b));
 }
 
 Term term_sadd_overflows(Terms *t, Term a, Term b)
 {
-    return term_xor(t, term_slt(t, term_add(t, a, b), a), term_sign(t, b));
+    Term first = first_of(t, a, b), second = first == a ? b : a;
+    return term_xor(t, term_slt(t, term_add(t, a, b), first), term_sign(t, second));
 }
 
 Term term_ssub_overflows(Terms *t, Term a, Term b)

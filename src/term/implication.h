@@ -1,0 +1,45 @@
+/* What one condition says about other terms, by a search of bounded size. */
+#ifndef SELCHECK_TERM_IMPLICATION_H
+#define SELCHECK_TERM_IMPLICATION_H
+
+#include "term/range.h"
+
+/* A condition or its negation, without a term for the negation. The atom is no complement. */
+typedef struct Literal {
+    Term atom;
+    bool holds;
+} Literal;
+
+Literal literal_of(const Terms *t, Term condition, bool holds);
+Term literal_term(Terms *t, Literal literal);
+
+static inline Literal opposite(Literal literal)
+{
+    return (Literal){literal.atom, !literal.holds};
+}
+
+bool literal_range(const Terms *t, Literal literal, Range *range);
+
+/* How two terms can compare: they are equal, or differ in one of four ways. A set of these is a
+ * mask. */
+enum {
+    OUTCOME_EQUAL = 1,
+    OUTCOME_BELOW_LESS = 2, /* below is unsigned and less is signed */
+    OUTCOME_BELOW_GREATER = 4,
+    OUTCOME_ABOVE_LESS = 8,
+    OUTCOME_ABOVE_GREATER = 16,
+    OUTCOMES_ALL = 31,
+};
+
+/* The outcomes of comparing `a` with `b` in which the literal holds; 0 if it compares others. */
+unsigned literal_outcomes(const Terms *t, Literal literal, Term a, Term b);
+
+/* False if it is not found to be so. */
+bool implies(const Terms *t, Literal premise, Literal conclusion);
+
+/* A term equal to `term` wherever the premise holds. It changes only what is near the top. */
+Term assuming(Terms *t, Literal premise, Term term);
+/* The same where `from` equals `to`. */
+Term replacing(Terms *t, Term from, Term to, Term term);
+
+#endif

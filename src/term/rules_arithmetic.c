@@ -1,0 +1,307 @@
+/* Rules on sums, products, quotients, shifts by variables and counts of bits. */
+#include "term/match.h"
+#include "term/polynomial.h"
+
+/* On one bit:  x + y, x - y  =>  x ^ y;  x * y  =>  x & y;  popcount(x)  =>  x */
+static Term one_bit_arithmetic(Terms *t, const Node *node)
+{
+    if (node->width > 1)
+        return 0;
+    if (node->kind == NODE_POPCOUNT)
+        return node->operands[0];
+    return (node->kind == NODE_MUL ? term_and : term_xor)(t, node->operands[0], node->operands[1]);
+}
+
+/* x - K  =>  x + -K */
+static Term subtract_constant(Terms *t, const Node *node)
+{
+    Term b = node->operands[1];
+    return is_constant(t, b) ? term_add(t, node->operands[0], term_neg(t, b)) : 0;
+}
+
+/* (x + K) + L  =>  x + (K + L);  (K - x) + L  =>  (K + L) - x */
+static Term gather_constants(Terms *t, const Node *node)
+{
+    const Node *inner = node_of(t, node->operands[0]);
+    Term constant = node->operands[1];
+    unsigned index = inner->kind == NODE_ADD;
+    if (!is_among(inner->kind, ON(ADD) | ON(SUB)) || !is_constant(t, constant) ||
+        !is_constant(t, inner->operands[index]))
+        return 0;
+    return with_operand(t, inner, index, term_add(t, inner->operands[index], constant));
+}
+
+/* x + y  =>  x | y, if no bit can be set in both and they are slices or constants */
+static Term disjoint_sum(Terms *t, const Node *node)
+{
+    Term a = node->operands[0], b = node->operands[1];
+    if (node->width > 64 ||
+        (facts_of(t, a)->zeros | facts_of(t, b)->zeros) != low_mask(node->width))
+        return 0;
+    return match(t, a, NODE_CONCAT) && (is_constant(t, b) || match(t, b, NODE_CONCAT))
+               ? term_or(t, a, b)
+               : 0;
+}
+
+/* x * 2^k  =>  x << k;  x /u 2^k  =>  x >> k;  x %u 2^k  =>  x & (2^k - 1) */
+static Term by_power_of_two(Terms *t, const Node *node)
+{
+    Term x = node->operands[0];
+    int64_t log = exact_log(t, node->operands[1]);
+    if (log < 0)
+        return 0;
+    if (node->kind == NODE_UREM)
+        return term_and(t, x, term_add(t, node->operands[1], ones_of(t, node->width)));
+    return (node->kind == NODE_MUL ? term_shl : term_lshr)(t, x,
+                                                           term_unsigned(t, node->width, log));
+}
+
+/* With p = 1 << y:  x * p  =>  x << y;  x %u p  =>  x & (p - 1);
+ * x /u p  =>  y < w ? x >> y : -1 */
+static Term by_variable_power(Terms *t, const Node *node)
+{
+    for (unsigned i = node->kind != NODE_MUL; i < 2; i++) {
+        const Node *shift = match(t, node->operands[i], NODE_SHL);
+        int64_t log = shift ? exact_log(t, shift->operands[0]) : -1;
+        if (log < 0)
+            continue;
+        Term x = node->operands[1 - i], y = shift->operands[1], ones = ones_of(t, node->width);
+        if (node->kind == NODE_UREM)
+            return term_and(t, x, term_add(t, node->operands[i], ones));
+        if (node->kind == NODE_MUL)
+            return term_shl(t, term_mul(t, x, shift->operands[0]), y);
+        Term quotient = term_lshr(t, term_udiv(t, x, shift->operands[0]), y);
+        return term_ite(t, term_ult(t, y, term_unsigned(t, node->width, node->width - log)),
+                        quotient, ones);
+    }
+    return 0;
+}
+
+static bool is_signed_division(const Node *node)
+{
+    return node->kind == NODE_SDIV || node->kind == NODE_SREM;
+}
+
+static bool is_remainder(const Node *node)
+{
+    return node->kind == NODE_UREM || node->kind == NODE_SREM;
+}
+
+/* What dividing x by zero gives. */
+static Term quotient_by_zero(Terms *t, const Node *node)
+{
+    Term ones = ones_of(t, node->width);
+    return node->kind == NODE_UDIV ? ones
+                                   : term_ite(t, term_sign(t, node->operands[0]),
+                                              term_unsigned(t, node->width, 1), ones);
+}
+
+static Term unless_divisor_is_zero(Terms *t, const Node *node, Term quotient)
+{
+    Term otherwise = quotient_by_zero(t, node);
+    return term_ite(t, term_is_zero(t, node->operands[1]), otherwise, quotient);
+}
+
+/* x / x  =>  1;  0 / x  =>  0;  x / 0;  all but for what a zero divisor gives */
+static Term obvious_quotient(Terms *t, const Node *node)
+{
+    Term a = node->operands[0], b = node->operands[1];
+    if (a != b && !is_zero(t, a) && !is_zero(t, b))
+        return 0;
+    return unless_divisor_is_zero(t, node, term_unsigned(t, node->width, a == b));
+}
+
+/* x /s -1  =>  -x;  x %s -1, x %s 1  =>  0;  x %s -K  =>  x %s K;  x /s -K  =>  -(x /s K) */
+static Term negative_divisor(Terms *t, const Node *node)
+{
+    Term b = node->operands[1];
+    if (node->kind == NODE_SREM && is_one(t, b))
+        return zero_of(t, node->width);
+    if (!is_constant(t, b) || term_sign(t, b) == TERM_FALSE || term_neg(t, b) == b)
+        return 0;
+    Term positive = with_operand(t, node, 1, term_neg(t, b));
+    return node->kind == NODE_SREM ? positive : term_neg(t, positive);
+}
+
+/* x /s 2^k  =>  (x + (x < 0 ? 2^k - 1 : 0)) >>s k;  x %s 2^k  =>  x - (x /s 2^k) * 2^k */
+static Term signed_by_power_of_two(Terms *t, const Node *node)
+{
+    Term x = node->operands[0], power = node->operands[1];
+    int64_t log = exact_log(t, power);
+    if (log < 0)
+        return 0;
+    Term zero = zero_of(t, node->width), quotient;
+    if (log == node->width - 1) {
+        quotient = term_zext(t, term_eq(t, x, power), node->width);
+    } else {
+        Term rest = term_add(t, power, ones_of(t, node->width));
+        Term biased = term_add(t, x, term_ite(t, term_sign(t, x), rest, zero));
+        quotient = term_ashr(t, biased, term_unsigned(t, node->width, log));
+    }
+    return node->kind == NODE_SDIV ? quotient : term_sub(t, x, term_mul(t, quotient, power));
+}
+
+/* x /s y  =>  x /u y, and so for %s and >>s, if nothing is negative */
+static Term unsigned_will_do(Terms *t, const Node *node)
+{
+    Term a = node->operands[0], b = node->operands[1];
+    if (!known_leading_zeros(t, a) || (node->kind != NODE_ASHR && !known_leading_zeros(t, b)))
+        return 0;
+    return (node->kind == NODE_ASHR   ? term_lshr
+            : node->kind == NODE_SDIV ? term_udiv
+                                      : term_urem)(t, a, b);
+}
+
+/* x %u y  =>  x, if x < y;  (x % y) % y  =>  x % y */
+static Term already_reduced(Terms *t, const Node *node)
+{
+    Term a = node->operands[0], b = node->operands[1];
+    const Node *inner = match(t, a, node->kind);
+    bool small = node->kind == NODE_UREM && node->width <= 64 &&
+                 facts_of(t, a)->unsigned_max < facts_of(t, b)->unsigned_min;
+    return small || (inner && inner->operands[1] == b) ? a : 0;
+}
+
+/* x /u y  =>  x >= y;  x %u y  =>  x < y ? x : x - y;  if the quotient is at most 1 */
+static Term large_divisor(Terms *t, const Node *node)
+{
+    Term a = node->operands[0], b = node->operands[1];
+    if (node->width > 64 || facts_of(t, a)->unsigned_max / 2 >= facts_of(t, b)->unsigned_min)
+        return 0;
+    Term fits = term_ule(t, b, a);
+    return node->kind == NODE_UDIV ? term_zext(t, fits, node->width)
+                                   : term_ite(t, fits, term_sub(t, a, b), a);
+}
+
+/* (x /u K) /u L  =>  x /u (K * L), or 0 if that overflows */
+static Term quotient_of_quotient(Terms *t, const Node *node)
+{
+    const Node *inner = match_with_constant(t, node->operands[0], NODE_UDIV);
+    Term outer = node->operands[1];
+    if (!inner || !is_constant(t, outer) || is_zero(t, outer) || is_zero(t, inner->operands[1]))
+        return 0;
+    if (term_umul_overflows(t, inner->operands[1], outer) == TERM_TRUE)
+        return zero_of(t, node->width);
+    return term_udiv(t, inner->operands[0], term_mul(t, inner->operands[1], outer));
+}
+
+/* The width at which the term is written as an extension, which for a constant is the least. */
+static uint32_t extended_from(const Terms *t, Term term, bool is_signed)
+{
+    const Node *node = node_of(t, term);
+    if (node->kind == NODE_CONSTANT)
+        return node->width -
+               (is_signed ? known_sign_copies(t, term) : known_leading_zeros(t, term));
+    if (is_signed)
+        return node->kind == NODE_SEXT ? width_of(t, node->operands[0]) : node->width;
+    return node->kind == NODE_CONCAT && is_zero(t, node->operands[0])
+               ? width_of(t, node->operands[1])
+               : node->width;
+}
+
+/* ext(x) / ext(y)  =>  ext(x / y), and so for %. A signed quotient needs one more bit. */
+static Term narrow_division(Terms *t, const Node *node)
+{
+    bool is_signed = is_signed_division(node);
+    Term a = node->operands[0], b = node->operands[1];
+    uint32_t a_width = extended_from(t, a, is_signed), b_width = extended_from(t, b, is_signed);
+    uint32_t width = a_width > b_width ? a_width : b_width;
+    if (node->kind == NODE_SDIV && (!is_constant(t, b) || is_all_ones(t, b) || width == 1))
+        width++;
+    if (!width || width >= node->width)
+        return 0;
+    a = term_extract(t, a, 0, width);
+    Term narrow = remake(t, node, a, term_extract(t, b, 0, width));
+    Term result = (is_signed ? term_sext : term_zext)(t, narrow, node->width);
+    return is_signed || is_remainder(node) ? result : unless_divisor_is_zero(t, node, result);
+}
+
+/* x * K overflows  =>  x is outside the range that K allows */
+static Term overflow_by_constant(Terms *t, const Node *node)
+{
+    Term x = node->operands[0], k = node->operands[1];
+    uint32_t width = width_of(t, x);
+    if (!is_constant(t, k))
+        return 0;
+    if (is_zero(t, k))
+        return TERM_FALSE;
+    if (node->kind == NODE_UMUL_OVERFLOWS)
+        return term_ult(t, term_udiv(t, ones_of(t, width), k), x);
+    Term least = term_power(t, width, width - 1);
+    if (is_all_ones(t, k))
+        return term_eq(t, x, least);
+    Term ends[2] = {term_sdiv(t, least, k), term_sdiv(t, term_not(t, least), k)};
+    bool negative = term_sign(t, k) == TERM_TRUE;
+    Term below = term_slt(t, x, ends[negative]);
+    return term_or(t, below, term_slt(t, ends[!negative], x));
+}
+
+/* x * y overflows  =>  false, if they are extended from few enough bits */
+static Term product_has_room(Terms *t, const Node *node)
+{
+    Term a = node->operands[0], b = node->operands[1];
+    uint32_t spare = node->kind == NODE_UMUL_OVERFLOWS
+                         ? known_leading_zeros(t, a) + known_leading_zeros(t, b)
+                         : known_sign_copies(t, a) + known_sign_copies(t, b);
+    return spare >= width_of(t, a) ? TERM_FALSE : 0;
+}
+
+/* popcount(0:x)  =>  0:popcount(x);  leading_zeros(0:x)  =>  n + 0:leading_zeros(x) */
+static Term count_of_extension(Terms *t, const Node *node)
+{
+    const Node *pair = match(t, node->operands[0], NODE_CONCAT);
+    if (!pair || !is_zero(t, pair->operands[0]))
+        return 0;
+    Term count = term_zext(t, remake(t, node, pair->operands[1], 0), node->width);
+    uint32_t zeros = node->kind == NODE_LEADING_ZEROS ? width_of(t, pair->operands[0]) : 0;
+    return term_add(t, count, term_unsigned(t, node->width, zeros));
+}
+
+/* popcount(~x)  =>  w - popcount(x);  trailing_zeros(-x)  =>  trailing_zeros(x) */
+static Term count_of_opposite(Terms *t, const Node *node)
+{
+    Term x = node->operands[0];
+    if (node->kind == NODE_TRAILING_ZEROS)
+        return negated_operand(t, x) ? term_trailing_zeros(t, negated_operand(t, x)) : 0;
+    if (!match(t, x, NODE_NOT))
+        return 0;
+    Term count = term_popcount(t, term_not(t, x));
+    return term_sub(t, term_unsigned(t, node->width, node->width), count);
+}
+
+/* (x + y) - x  =>  y;  x * y + x * z  =>  x * (y + z) if that came first; and so for every identity
+ * of small polynomials */
+static Term same_polynomial(Terms *t, const Node *node)
+{
+    Polynomial p;
+    if (!polynomial_of_node(t, node, &p))
+        return 0;
+    uint32_t variety = polynomial_variety(&p);
+    if (polynomial_is_linear(&p) ? variety <= 1 || (p.merged && variety == 2)
+                                 : p.merged && variety == 1)
+        return polynomial_term(t, &p);
+    return polynomial_representative(t, node, &p);
+}
+
+const Rule arithmetic_rules[] = {
+    RULE(one_bit_arithmetic, ON(ADD) | ON(SUB) | ON(MUL) | ON(POPCOUNT)),
+    RULE(subtract_constant, ON(SUB)),
+    RULE(gather_constants, ON(ADD)),
+    RULE(disjoint_sum, ON(ADD)),
+    RULE(by_power_of_two, ON(MUL) | ON(UDIV) | ON(UREM)),
+    RULE(by_variable_power, ON(MUL) | ON(UDIV) | ON(UREM)),
+    RULE(obvious_quotient, ON(UDIV) | ON(SDIV)),
+    RULE(unsigned_will_do, ON(SDIV) | ON(SREM) | ON(ASHR)),
+    RULE(negative_divisor, ON(SDIV) | ON(SREM)),
+    RULE(signed_by_power_of_two, ON(SDIV) | ON(SREM)),
+    RULE(already_reduced, ON(UREM) | ON(SREM)),
+    RULE(large_divisor, ON(UDIV) | ON(UREM)),
+    RULE(quotient_of_quotient, ON(UDIV)),
+    RULE(narrow_division, ON_DIVISION),
+    RULE(overflow_by_constant, ON_OVERFLOW),
+    RULE(product_has_room, ON_OVERFLOW),
+    RULE(count_of_extension, ON(POPCOUNT) | ON(LEADING_ZEROS)),
+    RULE(count_of_opposite, ON(POPCOUNT) | ON(TRAILING_ZEROS)),
+    RULE(same_polynomial, ON(ADD) | ON(SUB) | ON(MUL) | ON(SHL) | ON(UREM) | ON(SREM)),
+    {0},
+};

@@ -1,0 +1,2 @@
+#include "term/match.h"
+const Rule float_rules[] = {{0}};
