@@ -127,7 +127,8 @@ static Facts facts_where(const Terms *t, Term arm, Term condition, bool holds)
     Facts f = *facts_of(t, arm);
     const Node *test = node_of(t, condition);
     bool left = test->operands[0] == arm, below = left == holds;
-    if ((test->kind != NODE_ULT && test->kind != NODE_SLT) || (!left && test->operands[1] != arm))
+    if ((test->kind != NODE_ULT && test->kind != NODE_SLT) || width_of(t, arm) > 64 ||
+        (!left && test->operands[1] != arm))
         return f;
     const Facts *other = facts_of(t, test->operands[left]);
     if (test->kind == NODE_ULT && below)

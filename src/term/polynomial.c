@@ -115,11 +115,12 @@ static bool add_expanded(Terms *t, Polynomial *sum, Term a, Term b, unsigned lev
     return true;
 }
 
-/* x:K is 2^n * y + K, for any y that has x as its low bits. */
+/* 0:x:K is 2^n * y + K, where y is x extended. If x is at the top, any high bits will do. */
 static bool expand_shifted(Terms *t, Term x, Term constant, unsigned levels, Polynomial *p)
 {
     const Node *cut = match(t, x, NODE_EXTRACT);
-    Term y = cut && !cut->low && width_of(t, cut->operands[0]) == p->width
+    bool at_top = width_of(t, x) + width_of(t, constant) == p->width;
+    Term y = at_top && cut && !cut->low && width_of(t, cut->operands[0]) == p->width
                  ? cut->operands[0]
                  : term_zext(t, x, p->width);
     return add_multiple(t, p, y, term_power(t, p->width, width_of(t, constant)), levels) &&

@@ -1,0 +1,10 @@
+#include "fixture.h"
+
+int main(void)
+{
+    SRunner *runner = srunner_create(random_suite());
+    srunner_run_all(runner, CK_ENV);
+    int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failed != 0;
+}
