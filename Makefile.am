@@ -10,6 +10,14 @@ UNIT_LIBS = libcore.la $(LLVM_LIBS) $(SOLVER_LIBS) $(CHECK_LIBS)
 # Every layer of the library. The command and the unit tests link it statically.
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES =
+
+pkginclude_HEADERS = include/selcheck/selcheck.h
+
+bin_PROGRAMS = selcheck
+selcheck_SOURCES =
+selcheck_LDADD = libcore.la $(LLVM_COMMAND_LIBS) $(SOLVER_LIBS)
+selcheck_LDFLAGS = -no-pie -Wl,--gc-sections -Wl,--as-needed
+
 check_PROGRAMS =
 TESTS =
 EXTRA_DIST = README.md corpus docs scripts
@@ -28,4 +36,5 @@ include src/interp/Layer.am
 include src/refine/Layer.am
 include src/explain/Layer.am
 include src/api/Layer.am
+include src/report/Layer.am
 include src/cli/Layer.am

@@ -1,0 +1,45 @@
+/* The rewrites that were read from one input. Each kind of input supplies its own operations. */
+#ifndef SELCHECK_API_BATCH_H
+#define SELCHECK_API_BATCH_H
+
+#include "api/context.h"
+#include "base/vec.h"
+#include "read/read.h"
+
+/* A function with a body. */
+typedef struct Definition {
+    Module *module;
+    uint32_t index;
+} Definition;
+
+typedef struct Rewrite {
+    selcheck_rewrite head;
+    Definition source, target; /* tests and rules have none until they are checked */
+    const void *origin;        /* the Rule, or the TestFile */
+    uint32_t test_case;
+} Rewrite;
+
+typedef struct BatchKind {
+    void (*check)(selcheck_result *result);
+    const char *(*text)(Arena *arena, const Rewrite *rewrite, selcheck_part part);
+} BatchKind;
+
+struct selcheck_batch {
+    Arena arena;
+    selcheck_context *context;
+    const BatchKind *kind;
+    VEC(Rewrite) rewrites;
+    VEC(selcheck_note) notes;
+    VEC(Module *) modules;
+    selcheck_text text; /* a copy of the input, for the kinds that go back to it */
+};
+
+selcheck_batch *batch_new(selcheck_context *context, const BatchKind *kind);
+void batch_keep_text(selcheck_batch *batch, const selcheck_text *text);
+/* The diagnostic's strings must last as long as the batch. `function` may be NULL. */
+void batch_note(selcheck_batch *batch, selcheck_severity severity, Diagnostic diagnostic,
+                const char *function);
+/* The batch owns the module. NULL, after a note, if it cannot be read. */
+Module *batch_read_module(selcheck_batch *batch, const selcheck_text *text);
+
+#endif

@@ -1,0 +1,59 @@
+/* What is worked out from a result only on request: repairs, advice and a module that shows it. */
+#include "api/result.h"
+#include "explain/advice.h"
+#include "explain/listing.h"
+#include "explain/repair.h"
+
+/* The searches prove one direction at one typing and vscale, so they can offer nothing for more
+ * than that. */
+static bool can_search(const selcheck_result *result)
+{
+    const Judgement *judgement = &result->judgement;
+    return judgement->source && !result->instance && !judgement->source->scalable &&
+           !judgement->target->scalable &&
+           !context_has(result->batch->context, SELCHECK_BIDIRECTIONAL);
+}
+
+void selcheck_find_repairs(selcheck_result *result, double seconds)
+{
+    const Judgement *judgement = &result->judgement;
+    if (!judgement->outcome.counterexample || !can_search(result))
+        return;
+    selcheck_context *context = result->batch->context;
+    RefineOptions options = context_refine_options(context, deadline_in(seconds));
+    Repairs repairs = find_repairs(context->solver, &result->arena, judgement->source,
+                                   judgement->target, judgement->outcome.counterexample, &options);
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < repairs.count; i++) {
+        const Repair *repair = &repairs.items[i];
+        const char *module = listing_of_pair(&result->arena, repair->source, repair->target);
+        json_array_append_new(list, json_pack("{ss so so}", "kind", repair->kind, "text",
+                                              json_from_text(repair->text), "module",
+                                              json_from_text(module)));
+    }
+    json_object_set_new(result->details, "repairs", list);
+    if (repairs.out_of_time)
+        result_remark(result, "notes", "the search for repairs ran out of time");
+}
+
+void selcheck_find_advice(selcheck_result *result, double seconds)
+{
+    const Judgement *judgement = &result->judgement;
+    if (judgement->outcome.verdict != VERDICT_VALID || !can_search(result))
+        return;
+    selcheck_context *context = result->batch->context;
+    RefineOptions options = context_refine_options(context, deadline_in(seconds));
+    Remarks advice = find_advice(context->solver, &result->arena, judgement->source,
+                                 judgement->target, &options);
+    json_object_set_new(result->details, "advice", json_array());
+    for (uint32_t i = 0; i < advice.count; i++)
+        result_remark(result, "advice", advice.items[i]);
+}
+
+const char *selcheck_result_module(selcheck_result *result)
+{
+    const Counterexample *counterexample = result->judgement.outcome.counterexample;
+    const char *listing =
+        counterexample ? listing_of_counterexample(&result->arena, counterexample) : NULL;
+    return listing ? listing : result->instance;
+}

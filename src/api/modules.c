@@ -1,0 +1,164 @@
+/* Batches whose sources and targets are functions of LLVM modules. */
+#include "api/pair.h"
+#include "explain/advice.h"
+
+static const char source_prefix[] = "src", target_prefix[] = "tgt";
+enum { PREFIX_LENGTH = sizeof source_prefix - 1 };
+
+static void check_functions(selcheck_result *result)
+{
+    check_pair(result, result->rewrite->source, result->rewrite->target, false);
+}
+
+static void warn(selcheck_result *result, Remarks warnings)
+{
+    for (uint32_t i = 0; i < warnings.count; i++)
+        result_remark(result, "warnings", warnings.items[i]);
+}
+
+static void warn_of_wrapped_literals(selcheck_result *result, Definition function)
+{
+    const selcheck_text *text = &result->batch->text;
+    unsigned first = module_function_line(function.module, function.index);
+    if (first)
+        warn(result,
+             find_wrapped_literals(&result->arena, text->bytes, text->size, first,
+                                   module_function_last_line(function.module, function.index)));
+}
+
+static void check_proof(selcheck_result *result)
+{
+    selcheck_context *context = result->batch->context;
+    const Judgement *judgement = &result->judgement;
+    warn_of_wrapped_literals(result, result->rewrite->source);
+    warn_of_wrapped_literals(result, result->rewrite->target);
+    check_pair(result, result->rewrite->source, result->rewrite->target, true);
+    if (judgement->outcome.verdict == VERDICT_VALID) {
+        RefineOptions options = context_refine_options(context, result->deadline);
+        warn(result, find_warnings(context->solver, &result->arena, judgement->source,
+                                   &judgement->outcome, &options));
+    }
+}
+
+static const char *functions_text(Arena *arena, const Rewrite *rewrite, selcheck_part part)
+{
+    if (part == SELCHECK_CONTENT)
+        return arena_printf(arena, "%s=>\n%s", functions_text(arena, rewrite, SELCHECK_SOURCE),
+                            functions_text(arena, rewrite, SELCHECK_TARGET));
+    Definition function = part == SELCHECK_SOURCE ? rewrite->source : rewrite->target;
+    return module_extract(function.module, function.index, arena);
+}
+
+/* More is asked of a proof than of the same functions in two modules. */
+static const char *proof_text(Arena *arena, const Rewrite *rewrite, selcheck_part part)
+{
+    return arena_printf(arena, "%s%s", part == SELCHECK_CONTENT ? "proof\n" : "",
+                        functions_text(arena, rewrite, part));
+}
+
+static const BatchKind two_modules = {check_functions, functions_text};
+static const BatchKind proofs = {check_proof, proof_text};
+
+/* A module with the name of its file. */
+typedef struct Side {
+    Module *module;
+    const char *file;
+} Side;
+
+static Side read_side(selcheck_batch *batch, const selcheck_text *text)
+{
+    return (Side){batch_read_module(batch, text), arena_strdup(&batch->arena, text->file)};
+}
+
+static void add_pair(selcheck_batch *batch, Side before, uint32_t source, Side after,
+                     uint32_t target)
+{
+    const char *name = module_function_name(before.module, source);
+    Rewrite rewrite = {
+        .head = {name, name, before.file, module_function_line(before.module, source),
+                 module_function_name(after.module, target), after.file,
+                 module_function_line(after.module, target)},
+        .source = {before.module, source},
+        .target = {after.module, target},
+    };
+    VEC_PUSH(&batch->arena, batch->rewrites, rewrite);
+}
+
+static void note_unpaired(selcheck_batch *batch, selcheck_severity severity, Side side,
+                          uint32_t index, const char *complaint)
+{
+    const char *name = module_function_name(side.module, index);
+    Diagnostic diagnostic = {.message = arena_printf(&batch->arena, "@%s %s", name, complaint),
+                             .file = side.file,
+                             .line = module_function_line(side.module, index)};
+    batch_note(batch, severity, diagnostic, name);
+}
+
+selcheck_batch *selcheck_read_modules(selcheck_context *context, const selcheck_text *before,
+                                      const selcheck_text *after)
+{
+    selcheck_batch *batch = batch_new(context, &two_modules);
+    Side from = read_side(batch, before), to = read_side(batch, after);
+    if (!from.module || !to.module)
+        return batch;
+    for (uint32_t i = 0; i < module_function_count(from.module); i++) {
+        int32_t other = module_find_function(to.module, module_function_name(from.module, i));
+        if (other < 0)
+            note_unpaired(batch, SELCHECK_NOTE, from, i, "is only in the source: not checked");
+        else
+            add_pair(batch, from, i, to, other);
+    }
+    for (uint32_t i = 0; i < module_function_count(to.module); i++)
+        if (module_find_function(from.module, module_function_name(to.module, i)) < 0)
+            note_unpaired(batch, SELCHECK_NOTE, to, i, "is only in the target: not checked");
+    return batch;
+}
+
+selcheck_batch *selcheck_read_proofs(selcheck_context *context, const selcheck_text *module)
+{
+    selcheck_batch *batch = batch_new(context, &proofs);
+    batch_keep_text(batch, module);
+    Side side = read_side(batch, module);
+    for (uint32_t i = 0; side.module && i < module_function_count(side.module); i++) {
+        const char *name = module_function_name(side.module, i);
+        bool is_source = !strncmp(name, source_prefix, PREFIX_LENGTH);
+        if (!is_source && strncmp(name, target_prefix, PREFIX_LENGTH) != 0)
+            continue;
+        const char *twin = arena_printf(
+            &batch->arena, "%s%s", is_source ? target_prefix : source_prefix, name + PREFIX_LENGTH);
+        int32_t other = module_find_function(side.module, twin);
+        if (other < 0)
+            note_unpaired(batch, SELCHECK_FATAL, side, i,
+                          arena_printf(&batch->arena, "has no @%s", twin));
+        else if (is_source)
+            add_pair(batch, side, i, side, other);
+    }
+    return batch;
+}
+
+static int32_t find_named(selcheck_batch *batch, Side side, const char *name)
+{
+    int32_t index = module_find_function(side.module, name);
+    if (index < 0) {
+        const char *message = arena_printf(&batch->arena, "no function @%s is defined", name);
+        batch_note(batch, SELCHECK_FATAL, (Diagnostic){.message = message, .file = side.file},
+                   NULL);
+    }
+    return index;
+}
+
+selcheck_batch *selcheck_read_pair(selcheck_context *context, const selcheck_text *before,
+                                   const char *source, const selcheck_text *after,
+                                   const char *target)
+{
+    selcheck_batch *batch = batch_new(context, after ? &two_modules : &proofs);
+    if (!after)
+        batch_keep_text(batch, before);
+    Side from = read_side(batch, before), to = after ? read_side(batch, after) : from;
+    if (!from.module || !to.module)
+        return batch;
+    int32_t first = find_named(batch, from, source), second = find_named(batch, to, target);
+    if (first >= 0 && second >= 0)
+        add_pair(batch, from, first, to, second);
+    return batch;
+}

@@ -1,0 +1,173 @@
+#include "api/pair.h"
+
+#include "refine/lanewise.h"
+#include "refine/profile.h"
+
+#include <math.h>
+
+/* A bounded check stops at the usual vscale. One that can end in a proof goes on to the largest. */
+enum { USUAL_VSCALE = 4, LARGEST_VSCALE = 16 };
+
+/* Nothing that another check finds can be worse. */
+static bool is_refuted(const Outcome *outcome)
+{
+    return outcome->verdict == VERDICT_INVALID && !outcome->undef_only;
+}
+
+/* Of two outcomes that must both be valid, the one of higher rank is reported. */
+static bool outranks(const Outcome *a, const Outcome *b)
+{
+    static const int ranks[] = {
+        [VERDICT_VALID] = 0,       [VERDICT_BOUNDED] = 1, [VERDICT_UNKNOWN] = 2,
+        [VERDICT_UNSUPPORTED] = 3, [VERDICT_ERROR] = 4,   [VERDICT_INVALID] = 5,
+    };
+    return ranks[a->verdict] + is_refuted(a) > ranks[b->verdict] + is_refuted(b);
+}
+
+static Judgement judge_reverse(Solver *solver, Arena *arena, const Judgement *forward,
+                               RefineOptions options)
+{
+    options.check_vacuity = false;
+    unsigned source_unroll = options.source_unroll;
+    options.source_unroll = options.target_unroll;
+    options.target_unroll = source_unroll;
+    Judgement reverse = {.source = forward->target, .target = forward->source, .reversed = true};
+    reverse.outcome = refine(solver, arena, reverse.source, reverse.target, &options);
+    if (reverse.outcome.reason)
+        reverse.outcome.reason =
+            arena_printf(arena, "with the two sides swapped, %s", reverse.outcome.reason);
+    return reverse;
+}
+
+static Judgement judge_at(selcheck_context *context, Arena *arena, Definition source,
+                          Definition target, unsigned vscale, RefineOptions options)
+{
+    Diagnostic refusal = {0};
+    const Function *from = module_lower(source.module, source.index, vscale, arena, &refusal);
+    if (from && from->scalable)
+        vscale = from->vscale;
+    const Function *to =
+        from ? module_lower(target.module, target.index, vscale, arena, &refusal) : NULL;
+    if (to && to->scalable && to->vscale != vscale)
+        refusal.message = "the target's vscale_range is narrower than the source's";
+    if (!to || (to->scalable && to->vscale != vscale))
+        return (Judgement){.outcome = {.verdict = VERDICT_UNSUPPORTED, .reason = refusal.message}};
+
+    Judgement forward = {refine(context->solver, arena, from, to, &options), from, to, false};
+    if (is_refuted(&forward.outcome) || !context_has(context, SELCHECK_BIDIRECTIONAL))
+        return forward;
+    Judgement reverse = judge_reverse(context->solver, arena, &forward, options);
+    return outranks(&reverse.outcome, &forward.outcome) ? reverse : forward;
+}
+
+static bool is_scalable(const Judgement *judgement)
+{
+    return judgement->source && (judgement->source->scalable || judgement->target->scalable);
+}
+
+static unsigned vscale_of(const Judgement *judgement)
+{
+    return (judgement->source->scalable ? judgement->source : judgement->target)->vscale;
+}
+
+/* Proofs at each vscale up to this one make a proof at all of them; 0 if none is known. */
+static unsigned decisive_vscale(const selcheck_context *context, Arena *arena, Definition source,
+                                const Judgement *judgement)
+{
+    unsigned needed = lanewise_vscale(judgement->source, judgement->target);
+    if (needed && context_has(context, SELCHECK_BIDIRECTIONAL)) {
+        unsigned back = lanewise_vscale(judgement->target, judgement->source);
+        needed = back && back < needed ? needed : back;
+    }
+    if (needed == 1)
+        return needed;
+    Diagnostic ignored = {0};
+    const Function *widest =
+        module_lower(source.module, source.index, LARGEST_VSCALE, arena, &ignored);
+    if (widest && widest->scalable && widest->vscale_is_largest &&
+        (!needed || widest->vscale < needed))
+        needed = widest->vscale;
+    return needed <= LARGEST_VSCALE ? needed : 0;
+}
+
+/* vscale is a power of two, so doubling it leaves none out. */
+static Judgement judge_scalable(selcheck_context *context, Arena *arena, Definition source,
+                                Definition target, RefineOptions options, Judgement worst)
+{
+    unsigned vscale = vscale_of(&worst), decisive = decisive_vscale(context, arena, source, &worst);
+    unsigned at = vscale, last = decisive ? decisive : USUAL_VSCALE;
+    while (vscale < last && !is_refuted(&worst.outcome)) {
+        vscale *= 2;
+        Judgement next = judge_at(context, arena, source, target, vscale, options);
+        worst.outcome.vacuous &= next.outcome.vacuous;
+        if (outranks(&next.outcome, &worst.outcome)) {
+            worst = next;
+            at = vscale;
+        }
+    }
+    Outcome *outcome = &worst.outcome;
+    if (outcome->verdict != VERDICT_VALID) {
+        outcome->reason = arena_printf(arena, "%s, at vscale %u", outcome->reason, at);
+    } else if (!decisive) {
+        outcome->verdict = VERDICT_BOUNDED;
+        outcome->reason = arena_printf(arena, "no counterexample up to vscale %u", vscale);
+    }
+    return worst;
+}
+
+Judgement judge_pair(selcheck_context *context, Arena *arena, Definition source, Definition target,
+                     RefineOptions options)
+{
+    options.emit_smt = context->smt_handler;
+    options.emit_context = context->smt_data;
+    Judgement first = judge_at(context, arena, source, target, 1, options);
+    return is_scalable(&first) ? judge_scalable(context, arena, source, target, options, first)
+                               : first;
+}
+
+static void compare_weights(selcheck_result *result, const Function *source, const Function *target)
+{
+    /* Even after a check that used all its time, there is enough for the usual case. */
+    const double least_seconds = 0.05, most_seconds = 1;
+    double seconds = fmin(fmax(deadline_left(result->deadline), least_seconds), most_seconds);
+    Profile profile = compare_profiles(result->batch->context->solver, &result->arena, source,
+                                       target, deadline_in(seconds));
+    result->profile = profile_name(profile.verdict);
+    if (profile.verdict >= PROFILE_DROPPED) {
+        json_object_set_new(result->details, "profile_reason", json_from_text(profile.reason));
+        result_point_at(result, result->rewrite->head.target_file, profile.target->line);
+    }
+}
+
+static bool has_weights(const Function *function)
+{
+    FOR_EACH_INSTRUCTION (function, instruction)
+        if (instruction->weight_count)
+            return true;
+    return false;
+}
+
+void check_pair(selcheck_result *result, Definition source, Definition target, bool is_proof)
+{
+    selcheck_context *context = result->batch->context;
+    RefineOptions options = context_refine_options(context, result->deadline);
+    options.check_vacuity = is_proof;
+    bool weigh = !context_has(context, SELCHECK_IGNORE_PROFILE);
+
+    /* Every function refines itself. A proof goes on, to learn whether it is vacuous. */
+    if (!is_proof && !options.z3_only &&
+        module_same_function(source.module, source.index, target.module, target.index)) {
+        result->judgement.outcome = (Outcome){.verdict = VERDICT_VALID, .method = "identical"};
+        Diagnostic ignored = {0};
+        const Function *function =
+            weigh ? module_lower(source.module, source.index, 1, &result->arena, &ignored) : NULL;
+        if (function && has_weights(function))
+            result->profile = profile_name(PROFILE_KEPT);
+        return;
+    }
+    Judgement judgement = judge_pair(context, &result->arena, source, target, options);
+    result->judgement = judgement;
+    if (weigh && judgement.source)
+        compare_weights(result, judgement.reversed ? judgement.target : judgement.source,
+                        judgement.reversed ? judgement.source : judgement.target);
+}

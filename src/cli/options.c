@@ -1,0 +1,412 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <sched.h>
+#include <stdlib.h>
+
+static const struct {
+    const char *name, *operands, *help;
+    size_t least, most;
+} commands[] = {
+    [COMMAND_CHECK] = {"", "BEFORE AFTER", "check two modules, or two directories of them", 1, 2},
+    [COMMAND_RULES] = {"rules", "PATH...", "check .opt rules and @src/@tgt proofs", 1, -1},
+    [COMMAND_TESTS] = {"tests", "PATH...", "check LLVM tests against their CHECK lines", 1, -1},
+    [COMMAND_OPT] = {"opt", "--passes=P FILE...", "run an optimizer, and check what it did", 1, -1},
+    [COMMAND_GATE] = {"gate", "--base=REV [PATH...]", "check what changed in a git checkout", 0,
+                      -1},
+    [COMMAND_MERGE] = {"merge", "REPORT...", "join JSON reports, or change their format", 1, -1},
+    [COMMAND_RUN] = {"run", "FILE [ARG...]", "run a function in the interpreter", 1, -1},
+};
+
+enum {
+    FOR_CHECK = 1 << COMMAND_CHECK,
+    FOR_RULES = 1 << COMMAND_RULES,
+    FOR_OPT = 1 << COMMAND_OPT,
+    FOR_GATE = 1 << COMMAND_GATE,
+    FOR_RUN = 1 << COMMAND_RUN,
+    FOR_CHECKS = FOR_CHECK | FOR_RULES | 1 << COMMAND_TESTS | FOR_OPT | FOR_GATE,
+    FOR_REPORTS = FOR_CHECKS | 1 << COMMAND_MERGE,
+    FOR_ALL = FOR_REPORTS | FOR_RUN,
+};
+
+typedef struct Option Option;
+/* Stores the value in the option's field. Returns NULL, or what was expected instead. */
+typedef const char *Setter(const Option *option, Options *options, void *field, const char *value);
+
+struct Option {
+    const char *name;
+    const char *value; /* what the help calls it; NULL for a flag */
+    Setter *set;
+    size_t field;
+    unsigned commands;
+    const char *help;
+    const char *choices; /* separated by ", " */
+};
+
+/* LLVM's tools take --flag=false, so alive-tv's users may type it. */
+static const char *set_flag(const Option *option, Options *options, void *field, const char *value)
+{
+    (void)option, (void)options;
+    bool on = !value || !strcmp(value, "true") || !strcmp(value, "1");
+    *(bool *)field = on;
+    return on || !strcmp(value, "false") || !strcmp(value, "0") ? NULL : "no value, true or false";
+}
+
+static bool is_choice(const Option *option, const char *word)
+{
+    for (const char *at = option->choices; *at; at += strspn(at, ", ")) {
+        size_t length = strcspn(at, ",");
+        if (length == strlen(word) && !strncmp(at, word, length))
+            return true;
+        at += length;
+    }
+    return false;
+}
+
+static const char *set_text(const Option *option, Options *options, void *field, const char *value)
+{
+    (void)options;
+    *(const char **)field = value;
+    if (option->choices && !is_choice(option, value))
+        return formatted("one of %s", option->choices);
+    return *value ? NULL : "a value";
+}
+
+static const char *set_name(const Option *option, Options *options, void *field, const char *value)
+{
+    return set_text(option, options, field, value + (*value == '@'));
+}
+
+static const char *add_text(const Option *option, Options *options, void *field, const char *value)
+{
+    strings_add(field, value);
+    return set_text(option, options, &value, value);
+}
+
+static const char *add_list(const Option *option, Options *options, void *field, const char *value)
+{
+    const char *expected = NULL;
+    for (char *rest = formatted("%s", value); rest && !expected;)
+        expected = add_text(option, options, field, strsep(&rest, ","));
+    return expected;
+}
+
+/* Returns what follows the number, or NULL if there is none in range. */
+static const char *read_count(const char *text, unsigned least, unsigned *count)
+{
+    enum { MOST = 1000000 };
+    char *end;
+    unsigned long number = strtoul(text, &end, 10);
+    *count = number;
+    return isdigit((unsigned char)*text) && number >= least && number <= MOST ? end : NULL;
+}
+
+static const char *set_count(const Option *option, Options *options, void *field, const char *value)
+{
+    (void)option, (void)options;
+    const char *end = read_count(value, 1, field);
+    return end && !*end ? NULL : "a whole number from 1 to 1000000";
+}
+
+/* To alive-tv, 0 is the default, as it is here. */
+static const char *set_bound(const Option *option, Options *options, void *field, const char *value)
+{
+    (void)option, (void)options;
+    const char *end = read_count(value, 0, field);
+    return end && !*end ? NULL : "a whole number up to 1000000";
+}
+
+static const char *set_bounds(const Option *option, Options *options, void *field,
+                              const char *value)
+{
+    const char *expected = set_count(option, options, field, value);
+    options->target_unroll = options->source_unroll;
+    return expected;
+}
+
+static const char *set_time(const Option *option, Options *options, void *field, const char *value)
+{
+    (void)options;
+    char *end;
+    double number = strtod(value, &end);
+    *(double *)field = strcmp(option->value, "MS") ? number : number / 1000;
+    return !*end && number > 0 && number <= 1e9 ? NULL : "a number above 0";
+}
+
+static const char *set_shard(const Option *option, Options *options, void *field, const char *value)
+{
+    (void)option, (void)options;
+    Shard *shard = field;
+    const char *end = read_count(value, 1, &shard->index);
+    end = end && *end == '/' ? read_count(end + 1, shard->index, &shard->count) : NULL;
+    return end && !*end ? NULL : "I/N, with I from 1 to N";
+}
+
+#define FIELD(name) offsetof(Options, name)
+
+/* A row with no name is a heading of the help. */
+static const Option table[] = {
+    {.help = "What to check"},
+    {"func", "NAME", add_text, FIELD(functions), FOR_CHECKS | FOR_RUN,
+     "only this function or rule; may be repeated", NULL},
+    {"bidirectional", NULL, set_flag, FIELD(bidirectional), FOR_CHECKS,
+     "check equivalence: refinement both ways", NULL},
+    {"widths", "LIST", set_text, FIELD(widths), FOR_CHECK | FOR_RULES | FOR_GATE,
+     "the types for rules and proofs, as in 1-8,32,half,v4 or all", NULL},
+    {"unroll", "N", set_bounds, FIELD(source_unroll), FOR_CHECKS,
+     "times round each loop in a bounded check", NULL},
+    {"profile", "MODE", set_text, FIELD(profile), FOR_REPORTS,
+     "what wrong or dropped branch weights do (default warn)", "off, warn, error"},
+    {"strict", NULL, set_flag, FIELD(strict), FOR_CHECKS | FOR_RUN,
+     "refuse IR that lacks declarations or metadata, as gate always does", NULL},
+    {"shard", "I/N", set_shard, FIELD(shard), FOR_CHECKS, "only the I-th of N parts, from 1", NULL},
+
+    {.help = "How to check"},
+    {"timeout", "SECONDS", set_time, FIELD(timeout), FOR_CHECKS | FOR_RUN,
+     "for the whole of one rewrite (default 10)", NULL},
+    {"memory", "MB", set_count, FIELD(memory), FOR_CHECKS | FOR_RUN,
+     "for each worker (default 4096)", NULL},
+    {"jobs", "N", set_count, FIELD(jobs), FOR_CHECKS,
+     "worker processes (default: the CPUs available)", NULL},
+    {"solver", "NAME", set_text, FIELD(solver), FOR_CHECKS,
+     "with z3, no shortcut is taken (default auto)", "auto, z3"},
+    {"cache", "DIR", set_text, FIELD(cache), FOR_CHECKS, "keep proofs here, and reuse them", NULL},
+
+    {.help = "What fails the run"},
+    {"allow", "LIST", add_list, FIELD(allow), FOR_REPORTS, "report these, but let them pass",
+     "bounded, unknown, unsupported, vacuous, undef-only, preexisting"},
+    {"baseline", "FILE", set_text, FIELD(baseline), FOR_REPORTS,
+     "let the failures that this file lists pass", NULL},
+    {"write-baseline", NULL, set_flag, FIELD(write_baseline), FOR_REPORTS,
+     "bring that file up to date with this run", NULL},
+
+    {.help = "Explanations"},
+    {"repair", NULL, set_flag, FIELD(repair), FOR_CHECKS,
+     "look for repairs of invalid rewrites (the default in text, for one input of at most 100)",
+     NULL},
+    {"no-repair", NULL, set_flag, FIELD(no_repair), FOR_CHECKS, "do not", NULL},
+    {"print-repaired", NULL, set_flag, FIELD(print_repaired), FOR_REPORTS,
+     "print each repaired pair as IR", NULL},
+    {"advice", NULL, set_flag, FIELD(advice), FOR_CHECKS,
+     "say how a valid rewrite could be more general", NULL},
+    {"repair-timeout", "SECONDS", set_time, FIELD(repair_timeout), FOR_CHECKS,
+     "for the repairs or advice of one rewrite (default 2)", NULL},
+    {"emit-ll", "DIR", set_text, FIELD(emit_ll), FOR_CHECKS,
+     "write each invalid pair, and each rule at one typing, as IR", NULL},
+    {"emit-smt", "DIR", set_text, FIELD(emit_smt), FOR_CHECKS, "write each obligation as SMT-LIB",
+     NULL},
+
+    {.help = "Output"},
+    {"format", "NAME", set_text, FIELD(format), FOR_ALL, "of the report (default text)",
+     "text, json, junit, sarif, github, markdown"},
+    {"output", "FILE", set_text, FIELD(output), FOR_ALL, "write the report here", NULL},
+    {"color", "WHEN", set_text, FIELD(colour), FOR_ALL, "auto honours NO_COLOR",
+     "auto, always, never"},
+    {"quiet", NULL, set_flag, FIELD(quiet), FOR_ALL, "print only what fails the run", NULL},
+    {"verbose", NULL, set_flag, FIELD(verbose), FOR_ALL, "print every result, with method and time",
+     NULL},
+    {"help", NULL, set_flag, FIELD(help), FOR_ALL, "print this help", NULL},
+    {"version", NULL, set_flag, FIELD(version), FOR_ALL, "print the version", NULL},
+
+    {.help = "For opt and gate"},
+    {"passes", "P", set_text, FIELD(passes), FOR_OPT, "the pipeline, as opt takes it", NULL},
+    {"opt", "BIN", set_text, FIELD(opt), FOR_OPT, "the optimizer (default: opt, from PATH)", NULL},
+    {"opt-arg", "ARG", add_text, FIELD(opt_arguments), FOR_OPT,
+     "one more argument for it; may be repeated", NULL},
+    {"opt-timeout", "SECONDS", set_time, FIELD(opt_timeout), FOR_OPT,
+     "for one run of it (default 60)", NULL},
+    {"base", "REV", set_text, FIELD(base), FOR_GATE, "compare with the merge base of REV and HEAD",
+     NULL},
+
+    {.help = "As in alive-tv, with one dash or two"},
+    {"src-fn", "NAME", set_name, FIELD(source_function), FOR_CHECK,
+     "the one source function (default src)", NULL},
+    {"tgt-fn", "NAME", set_name, FIELD(target_function), FOR_CHECK,
+     "the one target function (default tgt)", NULL},
+    {"smt-to", "MS", set_time, FIELD(timeout), FOR_CHECKS, "the time-out, in milliseconds", NULL},
+    {"disable-undef-input", NULL, set_flag, FIELD(no_undef_input), FOR_CHECKS,
+     "assume that no argument is undef", NULL},
+    {"disable-poison-input", NULL, set_flag, FIELD(no_poison_input), FOR_CHECKS,
+     "assume that no argument is poison", NULL},
+    {"src-unroll", "N", set_bound, FIELD(source_unroll), FOR_CHECKS, "unroll only the source",
+     NULL},
+    {"tgt-unroll", "N", set_bound, FIELD(target_unroll), FOR_CHECKS, "unroll only the target",
+     NULL},
+};
+
+static void print_usage(Page *page, const char *command, const char *operands, const char *help)
+{
+    enum { HELP_COLUMN = 38 };
+    page_printf(page, INK_PLAIN, "  selcheck %s%s%s  ", command, *command ? " " : "", operands);
+    page_move_to(page, HELP_COLUMN);
+    page_wrap(page, INK_PLAIN, HELP_COLUMN, help);
+    page_end_line(page);
+}
+
+static void print_option(Page *page, const Option *option)
+{
+    enum { HELP_COLUMN = 28 };
+    page_printf(page, INK_PLAIN, "  --%s%s%s  ", option->name, option->value ? "=" : "",
+                option->value ? option->value : "");
+    page_move_to(page, HELP_COLUMN);
+    page_wrap(page, INK_PLAIN, HELP_COLUMN, option->help);
+    if (option->choices) {
+        char *choices = formatted(" [%s]", option->choices);
+        page_wrap(page, INK_PLAIN, HELP_COLUMN, choices);
+        free(choices);
+    }
+    page_end_line(page);
+}
+
+static void print_heading(Page *page, const char *heading)
+{
+    page_gap(page);
+    page_printf(page, INK_BOLD, "%s:", heading);
+    page_end_line(page);
+}
+
+void print_help(Page *page)
+{
+    page_put(page, INK_PLAIN,
+             "selcheck proves or refutes that an LLVM IR rewrite is a refinement.");
+    page_end_line(page);
+    print_heading(page, "Usage");
+    print_usage(page, "", "FILE", "check each @srcX against @tgtX");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        print_usage(page, commands[i].name, commands[i].operands, commands[i].help);
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        if (table[i].name)
+            print_option(page, &table[i]);
+        else
+            print_heading(page, table[i].help);
+    }
+    print_heading(page, "Exit status");
+    fputs("  0  everything is valid\n"
+          "  1  a rewrite is invalid\n"
+          "  2  an error of usage or input, or nothing to check\n"
+          "  3  a rewrite is bounded, unknown, unsupported or vacuous\n",
+          page->out);
+}
+
+static void add_operand(Options *options, const char *operand)
+{
+    for (size_t i = 1; i < COUNT_OF(commands); i++) {
+        if (!options->command && !options->operands.count && !strcmp(operand, commands[i].name)) {
+            options->command = i;
+            return;
+        }
+    }
+    strings_add(&options->operands, operand);
+}
+
+static bool is_negative_number(const char *argument)
+{
+    char *end;
+    return *argument == '-' && (strtod(argument, &end), end != argument);
+}
+
+static const char *read_arguments(Options *options, int count, char **arguments, bool *given)
+{
+    enum { OPERAND = 1, FIRST_ROW = 256 };
+    struct option known[COUNT_OF(table) + 1] = {0}, *next = known;
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (table[i].name)
+            *next++ = (struct option){table[i].name,
+                                      table[i].value ? required_argument : optional_argument, NULL,
+                                      FIRST_ROW + i};
+    for (;;) {
+        while (options->command == COMMAND_RUN && optind < count &&
+               is_negative_number(arguments[optind]))
+            add_operand(options, arguments[optind++]);
+        int found = getopt_long_only(count, arguments, "-:", known, NULL);
+        if (found < 0)
+            break;
+        if (found == OPERAND) {
+            add_operand(options, optarg);
+            continue;
+        }
+        if (found < FIRST_ROW)
+            return formatted(found == ':' ? "%s needs a value" : "%s is not an option",
+                             arguments[optind - 1]);
+        const Option *option = &table[found - FIRST_ROW];
+        given[found - FIRST_ROW] = true;
+        const char *expected =
+            option->set(option, options, (char *)options + option->field, optarg);
+        if (expected)
+            return formatted("--%s takes %s, not \"%s\"", option->name, expected, optarg);
+    }
+    while (optind < count)
+        strings_add(&options->operands, arguments[optind++]);
+    return NULL;
+}
+
+static const char *check_widths(const Options *options)
+{
+    if (options->command == COMMAND_CHECK && options->operands.count == 2)
+        return "--widths needs a proof in one file, with @src and @tgt";
+    return "--widths is not available yet";
+}
+
+static const char *check_together(const Options *options, const bool *given)
+{
+    Command command = options->command;
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (given[i] && !(table[i].commands >> command & 1))
+            return formatted("--%s does not apply to selcheck %s", table[i].name,
+                             command ? commands[command].name : commands[command].operands);
+    if (options->operands.count < commands[command].least)
+        return "no input is given";
+    if (options->operands.count > commands[command].most)
+        return "give one file with @src and @tgt, or a before and an after; `selcheck rules` takes "
+               "many files of proofs";
+    if (command == COMMAND_OPT && !options->passes)
+        return "opt needs --passes=P, as in --passes=instcombine";
+    if (command == COMMAND_GATE && !options->base)
+        return "gate needs --base=REV, as in --base=origin/main";
+    if (command == COMMAND_RUN && options->functions.count > 1)
+        return "run takes one --func";
+    if (command == COMMAND_RUN && strcmp(options->format, "text") != 0 &&
+        strcmp(options->format, "json") != 0)
+        return "run prints only text or json";
+    if (options->write_baseline && !options->baseline)
+        return "--write-baseline needs --baseline=FILE";
+    if (options->write_baseline && options->shard.count)
+        return "a shard sees only some failures: give --write-baseline to merge";
+    return options->widths ? check_widths(options) : NULL;
+}
+
+const char *options_parse(Options *options, int count, char **arguments)
+{
+    cpu_set_t cpus;
+    *options = (Options){
+        .timeout = 10,
+        .repair_timeout = 2,
+        .opt_timeout = 60,
+        .jobs = sched_getaffinity(0, sizeof cpus, &cpus) ? CPU_SETSIZE : CPU_COUNT(&cpus),
+        .memory = 4096,
+        .solver = "auto",
+        .profile = "warn",
+        .format = "text",
+        .colour = "auto",
+        .opt = "opt",
+    };
+    bool given[COUNT_OF(table)] = {0};
+    const char *error = read_arguments(options, count, arguments, given);
+    return error || options->help || options->version ? error : check_together(options, given);
+}
+
+selcheck_context *options_context(const Options *options)
+{
+    selcheck_context *context = selcheck_context_new();
+    selcheck_set_option(context, SELCHECK_Z3_ONLY, !strcmp(options->solver, "z3"));
+    selcheck_set_option(context, SELCHECK_NO_UNDEF_INPUT, options->no_undef_input);
+    selcheck_set_option(context, SELCHECK_NO_POISON_INPUT, options->no_poison_input);
+    selcheck_set_option(context, SELCHECK_BIDIRECTIONAL, options->bidirectional);
+    selcheck_set_option(context, SELCHECK_IGNORE_PROFILE, !strcmp(options->profile, "off"));
+    selcheck_set_option(context, SELCHECK_ALLOW_FRAGMENTS,
+                        !options->strict && options->command != COMMAND_GATE);
+    selcheck_set_timeout(context, options->timeout);
+    selcheck_set_unroll(context, options->source_unroll, options->target_unroll);
+    return context;
+}

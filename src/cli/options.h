@@ -1,0 +1,51 @@
+/* The command line. One table drives the parser and the help, from which the manual page and the
+ * shell completions are made. */
+#ifndef SELCHECK_CLI_OPTIONS_H
+#define SELCHECK_CLI_OPTIONS_H
+
+#include "cli/files.h"
+#include "report/formats.h"
+
+typedef enum Command {
+    COMMAND_CHECK,
+    COMMAND_RULES,
+    COMMAND_TESTS,
+    COMMAND_OPT,
+    COMMAND_GATE,
+    COMMAND_MERGE,
+    COMMAND_RUN,
+} Command;
+
+typedef struct Shard {
+    unsigned index, count; /* from 1; both 0 if the run is whole */
+} Shard;
+
+typedef struct Options {
+    Command command;
+    Strings operands, functions, allow;
+    const char *source_function, *target_function;
+
+    double timeout, repair_timeout, opt_timeout;
+    unsigned jobs, memory, source_unroll, target_unroll;
+    const char *solver, *widths, *profile;
+    bool no_undef_input, no_poison_input, bidirectional, strict;
+    bool repair, no_repair, print_repaired, advice;
+
+    const char *format, *output, *colour, *emit_smt, *emit_ll;
+    bool quiet, verbose, help, version;
+
+    Shard shard;
+    const char *cache, *baseline;
+    bool write_baseline;
+    const char *passes, *opt, *base;
+    Strings opt_arguments;
+} Options;
+
+/* Returns NULL, or what is wrong. The options refer to the arguments. */
+const char *options_parse(Options *options, int count, char **arguments);
+void print_help(Page *page);
+
+/* A context that checks as the options say. */
+selcheck_context *options_context(const Options *options);
+
+#endif

@@ -1,0 +1,65 @@
+#include "report/formats.h"
+
+#include <stdlib.h>
+
+static const Format formats[] = {
+    {"text", write_text},   {"json", write_json},     {"junit", write_junit},
+    {"sarif", write_sarif}, {"github", write_github}, {"markdown", write_markdown},
+};
+
+const Format *format_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (!strcmp(formats[i].name, name))
+            return &formats[i];
+    return NULL;
+}
+
+void write_text(Page *page, const json_t *report)
+{
+    size_t index;
+    const json_t *result;
+    json_array_foreach (json_object_get(report, "results"), index, result)
+        print_result(page, result);
+    print_summary(page, report);
+}
+
+void write_json(Page *page, const json_t *report)
+{
+    json_dumpf(report, page->out, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
+    fputc('\n', page->out);
+}
+
+/* NULL for a result that is plainly valid. */
+static const char *level_of(const json_t *result)
+{
+    if (number_at(result, "status") != STATUS_PASS)
+        return "error";
+    if (strcmp(result_finding(result), "valid") != 0 || json_object_get(result, "warnings"))
+        return flag_at(result, "in_baseline") ? "note" : "warning";
+    return NULL;
+}
+
+void for_each_annotation(const json_t *report, void (*visit)(void *data, const Annotation *mark),
+                         void *data)
+{
+    static const char *const levels[] = {"error", "warning", "note"};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        size_t index;
+        const json_t *item;
+        json_array_foreach (json_object_get(report, "results"), index, item) {
+            const char *level = level_of(item);
+            if (!level || strcmp(level, levels[i]) != 0)
+                continue;
+            char *headline = result_headline(item), *details = result_details(item);
+            visit(data, &(Annotation){result_finding(item), level, headline, details,
+                                      result_place(item), item});
+            free(headline);
+            free(details);
+        }
+        json_array_foreach (json_object_get(report, "notes"), index, item)
+            if (string_is(item, "severity", levels[i]))
+                visit(data, &(Annotation){"input", levels[i], string_at(item, "message"), "", item,
+                                          NULL});
+    }
+}
