@@ -7,17 +7,13 @@ enum { MOST_GATES = 350000, GATES_BETWEEN_CLOCKS = 4096, FIRST_TABLE_SIZE = 256 
 
 Circuit circuit_new(Arena *arena, Deadline deadline)
 {
-    Circuit c = {.arena = arena, .deadline = deadline, .table_size = FIRST_TABLE_SIZE};
+    Circuit c = {.arena = arena,
+                 .most_gates = MOST_GATES,
+                 .deadline = deadline,
+                 .table_size = FIRST_TABLE_SIZE};
     c.table = NEW_ARRAY(arena, uint32_t, c.table_size);
     VEC_PUSH(arena, c.gates, (Gate){.kind = GATE_INPUT}); /* the constant */
     return c;
-}
-
-bool circuit_reserve(Circuit *c, uint64_t gates)
-{
-    if (!c->failure && c->gates.count + gates > MOST_GATES)
-        c->failure = REASON_TOO_LARGE;
-    return !c->failure;
 }
 
 static uint32_t *find_slot(const Circuit *c, const Gate *gate)
@@ -45,7 +41,9 @@ static uint32_t append(Circuit *c, Gate gate)
 {
     if (c->gates.count % GATES_BETWEEN_CLOCKS == 0 && deadline_passed(c->deadline))
         c->failure = REASON_TIME;
-    if (!circuit_reserve(c, 1))
+    if (c->gates.count >= c->most_gates)
+        c->failure = REASON_TOO_LARGE;
+    if (c->failure)
         return 0;
     for (unsigned i = 0; i < 3; i++) {
         Gate *input = &c->gates.items[gate.in[i] >> 1];

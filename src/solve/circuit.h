@@ -22,6 +22,7 @@ typedef struct Circuit {
     Arena *arena;
     VEC(Gate) gates;
     uint32_t *table, table_size;
+    uint32_t most_gates;
     Deadline deadline;
     /* Set, with the reason, once the circuit is too large or too late. From then on wires mean
      * nothing, and no answer may be drawn from them. */
@@ -29,8 +30,6 @@ typedef struct Circuit {
 } Circuit;
 
 Circuit circuit_new(Arena *arena, Deadline deadline);
-/* Whether so many more gates would fit. If not, the circuit fails. */
-bool circuit_reserve(Circuit *c, uint64_t gates);
 
 static inline Wire wire_not(Wire a)
 {

@@ -1,6 +1,6 @@
 #include "solve/solve.h"
 
-#include "solve/abstraction.h"
+#include "solve/integers.h"
 #include "solve/propagate.h"
 #include "solve/reasons.h"
 #include "solve/sat.h"
@@ -11,9 +11,10 @@
 #include "term/enumeration.h"
 #include "term/simulation.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum { MOST_ENUMERATED_BITS = 36 };
+enum { MOST_ENUMERATED_BITS = 36, TURN_GROWTH = 4 };
 
 struct Solver {
     Z3Solver z3;
@@ -23,17 +24,21 @@ typedef struct Query {
     Solver *solver;
     Terms *t;
     Term condition; /* a rung may put an equivalent one here */
+    unsigned universal_roles;
+    Deadline deadline;
     Simulation *simulation;
     Enumeration *enumeration;
     bool enumeration_tried;
 } Query;
 
+/* A rung runs once, within its budget. One that has a turn gives way after so many seconds, and
+ * comes round again with a longer turn, so that no rung can starve another. */
 typedef struct Rung {
     const char *method;
     Answer (*decide)(Query *query, int budget, Deadline deadline);
-    int budget;   /* in the decider's own unit; 0 for no limit but the time */
-    double share; /* of the time left */
-    bool glance;
+    int budget; /* in the decider's own unit; 0 for no limit but the time */
+    double turn;
+    bool glance, quantifiers;
 } Rung;
 
 static Answer found(Model *model)
@@ -67,12 +72,13 @@ static Answer by_sampling(Query *query, int rounds, Deadline deadline)
     return (Answer){0};
 }
 
+/* Each turn goes on where the last one stopped. */
 static Answer by_enumeration(Query *query, int microseconds, Deadline deadline)
 {
     if (!query->enumeration_tried)
         query->enumeration = enumeration_new(query->t, query->condition, MOST_ENUMERATED_BITS);
     query->enumeration_tried = true;
-    double allowed = microseconds ? microseconds * 1e-6 : deadline_left(deadline);
+    double allowed = microseconds ? microseconds * 1e-6 : deadline_left(query->deadline) / 2;
     if (!query->enumeration || enumeration_seconds(query->enumeration) > allowed)
         return (Answer){0};
     Model *model = NULL;
@@ -84,14 +90,7 @@ static Answer by_enumeration(Query *query, int microseconds, Deadline deadline)
 
 static Answer by_diagrams(Query *query, int steps, Deadline deadline)
 {
-    Arena arena = {0};
-    Abstraction abstraction = abstraction_new(query->t, &arena, true);
-    Term condition = abstract(&abstraction, query->condition, 0);
-    arena_free(&arena);
-    Answer answer = solve_symbolically(query->t, condition, 0, steps, deadline);
-    if (answer.status == STATUS_SATISFIABLE && !model_holds(answer.model, query->condition))
-        return (Answer){0};
-    return answer;
+    return solve_symbolically(query->t, query->condition, query->universal_roles, steps, deadline);
 }
 
 static Answer by_lemmas(Query *query, int conflicts, Deadline deadline)
@@ -110,61 +109,93 @@ static Answer by_cases(Query *query, int budget, Deadline deadline)
     return split(query->t, query->condition, deadline);
 }
 
+static Answer by_integers(Query *query, int budget, Deadline deadline)
+{
+    (void)budget;
+    return solve_in_integers(&query->solver->z3, query->t, query->condition, deadline);
+}
+
 static Answer by_z3(Query *query, int budget, Deadline deadline)
 {
     (void)budget;
-    return z3_solve(&query->solver->z3, query->t, query->condition, 0, deadline);
+    return z3_solve(&query->solver->z3, query->t, query->condition, query->universal_roles,
+                    deadline);
 }
 
 static const Rung ladder[] = {
-    {"simplify", by_rewriting, 0, 1, .glance = true},
-    {"sample", by_sampling, 2, 1, .glance = true},
-    {"simplify", by_rewriting, 1, 1, .glance = true},
-    {"exhaustive", by_enumeration, 200, 1, .glance = true},
-    {"bdd", by_diagrams, 30000, 1, .glance = false},
-    {"sat", by_lemmas, 2000, 0.3, .glance = false},
-    {"sample", by_sampling, 100, 0.05, .glance = false},
-    {"exhaustive", by_enumeration, 0, 0.8, .glance = false},
-    {"split", by_cases, 0, 0.5, .glance = false},
-    {"sat", by_circuits, 0, 0.7, .glance = false},
-    {"z3", by_z3, 0, 1, .glance = false},
+    {"simplify", by_rewriting, 0, .glance = true, .quantifiers = true},
+    {"sample", by_sampling, 2, .glance = true},
+    {"simplify", by_rewriting, 1, .glance = true, .quantifiers = true},
+    {"exhaustive", by_enumeration, 200, .glance = true},
+    {"bdd", by_diagrams, 30000, .glance = true, .quantifiers = true},
+    {"sat", by_lemmas, .turn = 0.02},
+    {"sample", by_sampling, .budget = 100},
+    {"exhaustive", by_enumeration, .turn = 0.04},
+    {"bdd", by_diagrams, 2000000, .turn = 0.01, .quantifiers = true},
+    {"integers", by_integers, .turn = 0.04},
+    {"split", by_cases, .turn = 0.04},
+    {"sat", by_circuits, .turn = 0.02},
+    {"z3", by_z3, .turn = 0.01, .quantifiers = true},
 };
 
-enum { LAST_RUNG = COUNT_OF(ladder) - 1 };
+enum { RUNGS = COUNT_OF(ladder) };
 
-static Answer from_rung(Answer answer, unsigned rank)
+/* A bit for each rung. */
+static unsigned rungs_for(const Query *query, Effort effort)
 {
-    answer.method = ladder[rank].method;
-    answer.rank = rank;
+    if (effort == EFFORT_Z3_ONLY)
+        return 1U << (RUNGS - 1);
+    unsigned rungs = 0;
+    for (unsigned rank = 0; rank < RUNGS; rank++)
+        if ((ladder[rank].glance || effort != EFFORT_GLANCE) &&
+            (ladder[rank].quantifiers || !query->universal_roles))
+            rungs |= 1U << rank;
+    return rungs;
+}
+
+static Answer climb(Query *query, Effort effort)
+{
+    unsigned waiting = rungs_for(query, effort);
+    Answer answer = {0};
+    for (unsigned step = 0; waiting; step++) {
+        unsigned rank = step % RUNGS, round = step / RUNGS;
+        const Rung *rung = &ladder[rank];
+        if (!((waiting >> rank) & 1))
+            continue;
+        waiting &= ~(1U << rank);
+        Deadline end = query->deadline;
+        if (rung->turn && waiting)
+            end.at = fmin(end.at, deadline_in(rung->turn * pow(TURN_GROWTH, round)).at);
+        answer = rung->decide(query, rung->budget, end);
+        answer.method = rung->method;
+        answer.rank = rank;
+        if (answer.status != STATUS_UNKNOWN)
+            return answer;
+        if (deadline_passed(query->deadline)) {
+            answer.reason = REASON_TIME;
+            return answer;
+        }
+        if (deadline_passed(end))
+            waiting |= 1U << rank;
+    }
+    answer.reason = answer.reason ? answer.reason : REASON_GAVE_UP;
     return answer;
+}
+
+Answer solve_for_all(Solver *solver, Terms *t, Term condition, unsigned universal_roles,
+                     Effort effort, Deadline deadline)
+{
+    Query query = {solver, t, condition, universal_roles & term_roles(t, condition),
+                   .deadline = deadline};
+    return climb(&query, effort);
 }
 
 Answer solve(Solver *solver, Terms *t, Term condition, Effort effort, Deadline deadline)
 {
-    Query query = {.solver = solver, .t = t, .condition = condition};
-    Answer answer = {0};
-    for (unsigned rank = effort == EFFORT_Z3_ONLY ? LAST_RUNG : 0; rank <= LAST_RUNG; rank++) {
-        const Rung *rung = &ladder[rank];
-        if (!rung->glance && (effort == EFFORT_GLANCE || deadline_passed(deadline)))
-            break;
-        answer = from_rung(
-            rung->decide(&query, rung->budget, deadline_share(deadline, rung->share)), rank);
-        if (answer.status == STATUS_SATISFIABLE && !model_holds(answer.model, condition))
-            return from_rung((Answer){.reason = REASON_BAD_MODEL}, rank);
-        if (answer.status != STATUS_UNKNOWN)
-            return answer;
-    }
-    if (deadline_passed(deadline))
-        answer.reason = REASON_TIME;
-    else if (!answer.reason)
-        answer.reason = REASON_GAVE_UP;
-    return from_rung(answer, answer.rank);
-}
-
-Answer solve_for_all(Solver *solver, Terms *t, Term condition, unsigned universal_roles,
-                     Deadline deadline)
-{
-    return from_rung(z3_solve(&solver->z3, t, condition, universal_roles, deadline), LAST_RUNG);
+    Answer answer = solve_for_all(solver, t, condition, 0, effort, deadline);
+    if (answer.status == STATUS_SATISFIABLE && !model_holds(answer.model, condition))
+        return (Answer){.method = answer.method, .rank = answer.rank, .reason = REASON_BAD_MODEL};
+    return answer;
 }
 
 const char *solve_script(Solver *solver, Terms *t, Term condition, unsigned universal_roles)

@@ -31,9 +31,10 @@ typedef struct Answer {
 Answer solve(Solver *solver, Terms *t, Term condition, Effort effort, Deadline deadline);
 
 /* Can the condition hold for all values of the variables that have one of `universal_roles`?
- * Z3's quantifiers decide. The model gives the other variables, and has not been checked. */
+ * Decision diagrams try first, which is all that a glance does; then Z3's quantifiers. The model
+ * gives the other variables, and has not been checked. */
 Answer solve_for_all(Solver *solver, Terms *t, Term condition, unsigned universal_roles,
-                     Deadline deadline);
+                     Effort effort, Deadline deadline);
 
 /* The same question as an SMT-LIB script, in the terms' arena. */
 const char *solve_script(Solver *solver, Terms *t, Term condition, unsigned universal_roles);

@@ -1,7 +1,11 @@
 #include "solve/symbolic.h"
 
+#include "solve/abstraction.h"
 #include "solve/diagram.h"
 #include "solve/order.h"
+#include "solve/reasons.h"
+
+enum { STEPS_PER_GATE = 4 };
 
 typedef struct Symbolic {
     Blaster blaster;
@@ -116,19 +120,28 @@ static Answer run(Symbolic *s, Term condition, unsigned universal_roles, uint32_
 {
     Wire wire = blast_condition(&s->blaster, condition);
     if (s->circuit.failure)
-        return (Answer){0};
+        return (Answer){.reason = REASON_TOO_LARGE};
     s->order = order_of(&s->blaster);
     if (s->order.count > MOST_LEVELS)
-        return (Answer){0};
+        return (Answer){.reason = REASON_TOO_LARGE};
     s->diagrams = diagrams_new(s->circuit.arena, steps, s->circuit.deadline);
     Edge f = function_of(s, wire);
     if (universal_roles)
         f = for_all(s, f, universal_roles);
     if (s->diagrams.failed)
-        return (Answer){0};
+        return (Answer){.reason = REASON_TOO_LARGE};
     if (f == EDGE_FALSE)
         return (Answer){.status = STATUS_UNSATISFIABLE};
     return (Answer){.status = STATUS_SATISFIABLE, .model = model_of(s, f)};
+}
+
+/* A variable cannot stand for an operation whose value follows a universal one. */
+static bool is_outside_quantifier(const Abstraction *abstraction, unsigned universal_roles)
+{
+    for (uint32_t i = 0; i < abstraction->instances.count; i++)
+        if (term_roles(abstraction->t, abstraction->instances.items[i].term) & universal_roles)
+            return false;
+    return !(universal_roles & ROLE_INPUT);
 }
 
 Answer solve_symbolically(Terms *t, Term condition, unsigned universal_roles, uint32_t steps,
@@ -136,8 +149,16 @@ Answer solve_symbolically(Terms *t, Term condition, unsigned universal_roles, ui
 {
     Arena arena = {0};
     Symbolic s = {.circuit = circuit_new(&arena, deadline)};
+    s.circuit.most_gates = steps / STEPS_PER_GATE;
     s.blaster = blaster_new(t, &s.circuit);
-    Answer answer = run(&s, condition, universal_roles, steps);
+    Abstraction abstraction = abstraction_new(t, &arena, true);
+    Term image = abstract(&abstraction, condition, 0);
+    if (!is_outside_quantifier(&abstraction, universal_roles))
+        image = condition;
+    Answer answer = run(&s, image, universal_roles, steps);
+    if (answer.status == STATUS_SATISFIABLE && image != condition &&
+        (universal_roles || !model_holds(answer.model, condition)))
+        answer = (Answer){.reason = REASON_GAVE_UP};
     arena_free(&arena);
     return answer;
 }

@@ -6,8 +6,8 @@
 
 #include "solve/solve.h"
 
-/* Can it hold for all values of the variables with those roles? It applies no uninterpreted
- * function. Unknown after so many steps, each of some tens of nanoseconds. */
+/* Can it hold for all values of the variables with those roles? Unknown after so many steps,
+ * each of some tens of nanoseconds. */
 Answer solve_symbolically(Terms *t, Term condition, unsigned universal_roles, uint32_t steps,
                           Deadline deadline);
 

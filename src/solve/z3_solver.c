@@ -8,7 +8,7 @@
 
 enum { MOST_MEGABYTES = 200 };
 
-static Z3_context context_of(Z3Solver *solver)
+Z3_context z3_context(Z3Solver *solver)
 {
     if (!solver->context) {
         Z3_config config = Z3_mk_config();
@@ -34,8 +34,10 @@ static const char *logic_of(const Translation *x, Z3_ast formula)
     return x->applications.count ? "QF_UFBV" : "QF_BV";
 }
 
-static void set_limits(Z3_context z3, Z3_solver solver, Deadline deadline)
+Z3_lbool z3_check(Z3_context z3, Z3_solver solver, Deadline deadline)
 {
+    if (Z3_get_error_code(z3) != Z3_OK || deadline_passed(deadline))
+        return Z3_L_UNDEF;
     double milliseconds = fmin((deadline_left(deadline) * 1000) + 1, INT_MAX);
     Z3_params limits = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, limits);
@@ -44,6 +46,7 @@ static void set_limits(Z3_context z3, Z3_solver solver, Deadline deadline)
     Z3_params_set_bool(z3, limits, Z3_mk_string_symbol(z3, "ctrl_c"), false);
     Z3_solver_set_params(z3, solver, limits);
     Z3_params_dec_ref(z3, limits);
+    return Z3_solver_check(z3, solver);
 }
 
 static Answer read_model(Translation *x, Z3_solver solver, unsigned universal_roles)
@@ -73,9 +76,8 @@ static Answer check(Translation *x, Z3_ast formula, unsigned universal_roles, De
     if (!solver)
         return (Answer){.reason = REASON_GAVE_UP};
     Z3_solver_inc_ref(z3, solver);
-    set_limits(z3, solver, deadline);
     Z3_solver_assert(z3, solver, formula);
-    Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, solver) : Z3_L_UNDEF;
+    Z3_lbool result = z3_check(z3, solver, deadline);
     Answer answer = {.status = STATUS_UNSATISFIABLE};
     if (result == Z3_L_TRUE)
         answer = read_model(x, solver, universal_roles);
@@ -91,7 +93,7 @@ Answer z3_solve(Z3Solver *solver, Terms *t, Term condition, unsigned universal_r
     if (deadline_passed(deadline))
         return (Answer){.reason = REASON_TIME};
     Arena arena = {0};
-    Translation x = translation_new(context_of(solver), t, &arena);
+    Translation x = translation_new(z3_context(solver), t, &arena);
     Z3_ast formula = translate(&x, condition, universal_roles, deadline);
     Answer answer =
         formula ? check(&x, formula, universal_roles, deadline) : (Answer){.reason = x.failure};
@@ -103,7 +105,7 @@ Answer z3_solve(Z3Solver *solver, Terms *t, Term condition, unsigned universal_r
 const char *z3_script(Z3Solver *solver, Terms *t, Term condition, unsigned universal_roles)
 {
     Arena arena = {0};
-    Translation x = translation_new(context_of(solver), t, &arena);
+    Translation x = translation_new(z3_context(solver), t, &arena);
     Z3_ast formula = translate(&x, condition, universal_roles, deadline_in(INFINITY));
     const char *script = "; " REASON_TOO_LARGE "\n";
     if (formula)

@@ -4,12 +4,18 @@
 
 #include "solve/solve.h"
 
+#include <z3.h>
+
 /* Zeroed, it is ready. */
 typedef struct Z3Solver {
-    void *context;
+    Z3_context context;
 } Z3Solver;
 
+/* It counts references. */
+Z3_context z3_context(Z3Solver *solver);
 void z3_release(Z3Solver *solver);
+/* Z3_solver_check, within the limits on time and memory. */
+Z3_lbool z3_check(Z3_context z3, Z3_solver solver, Deadline deadline);
 
 /* The model has not been checked. */
 Answer z3_solve(Z3Solver *solver, Terms *t, Term condition, unsigned universal_roles,
