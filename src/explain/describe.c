@@ -42,6 +42,17 @@ static const char *ending_words(const Run *run)
     return words[run->stop];
 }
 
+static const char *outcome_words(const Voice *voice)
+{
+    const Run *run = voice_run(voice);
+    if (run->stop != STOP_RETURNED)
+        return arena_printf(voice->arena, "%s: %s", ending_words(run), run->why);
+    if (!run->result.type)
+        return "returns";
+    return arena_printf(voice->arena, "returns %s",
+                        value_words(voice, run->result.type, run->result.looks[0], NULL, IN_FULL));
+}
+
 static const char *seen_words(const Voice *voice, const Difference *at)
 {
     const Seen *seen = seen_at(voice_run(voice), at);
@@ -77,7 +88,9 @@ static const char *difference_words(const Voice voices[2], const Counterexample 
     switch (at->place) {
     case PLACE_UNDEFINED:
         return arena_printf(arena, "the source %s, the target is undefined: %s",
-                            ending_words(source), target->why);
+                            source->stop == STOP_RETURNED ? outcome_words(voices)
+                                                          : ending_words(source),
+                            target->why);
     case PLACE_CALL:
     case PLACE_ENDING:
         if (at->event)
@@ -156,17 +169,6 @@ json_t *describe_counterexample(const Counterexample *counterexample)
         json_object_set_new(json, "cause", json_from_text(cause.text));
     arena_free(&arena);
     return json;
-}
-
-static const char *outcome_words(const Voice *voice)
-{
-    const Run *run = voice_run(voice);
-    if (run->stop != STOP_RETURNED)
-        return arena_printf(voice->arena, "%s: %s", ending_words(run), run->why);
-    if (!run->result.type)
-        return "returns";
-    return arena_printf(voice->arena, "returns %s",
-                        value_words(voice, run->result.type, run->result.looks[0], NULL, IN_FULL));
 }
 
 static json_t *run_json(Arena *arena, const Run *run)

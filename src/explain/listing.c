@@ -174,15 +174,15 @@ static void write_comments(Text *out, const Counterexample *counterexample)
     if (member(description, "cause"))
         comment(out, " Cause: %s.", member(description, "cause"));
     comment(out, "%s", "");
-    json_array_foreach(json_object_get(description, "inputs"), i, item) comment(
-        out, " %s %s = %s", member(item, "type"), member(item, "name"), member(item, "value"));
-    json_array_foreach(json_object_get(description, "notes"), i, item)
+    json_array_foreach (json_object_get(description, "inputs"), i, item)
+        comment(out, " %s %s = %s", member(item, "type"), member(item, "name"),
+                member(item, "value"));
+    json_array_foreach (json_object_get(description, "notes"), i, item)
         comment(out, " %s", json_string_value(item));
     for (int side = SOURCE; side <= TARGET; side++) {
         comment(out, "%s", "");
         comment(out, " The %s:", sides[side]);
-        json_array_foreach(json_object_get(description, "rows"), i, item)
-        {
+        json_array_foreach (json_object_get(description, "rows"), i, item) {
             const json_t *step = json_object_get(item, sides[side]);
             const char *value = member(step, "value");
             if (step)

@@ -59,11 +59,11 @@ static const char *evaluation_words(const Voice *voice, const Focus *focus, cons
     text_puts(&text, value_words(voice, type, as_chosen(voice, type, evaluation->result), matters,
                                  IN_BRIEF));
     explain_poison(&text, instruction, evaluation->result, matters);
-    for (uint32_t i = 0; voice->side == TARGET && i < instruction->operand_count; i++) {
+    for (uint32_t i = 0, told = 0; voice->side == TARGET && i < instruction->operand_count; i++) {
         const Value *operand = instruction->operands[i];
         const Cell *cells = evaluation->operands[i];
         if (!step->producers[i] && has_undef(operand->type, cells, lanes_of(focus, operand)))
-            text_printf(&text, ", with %s as %s",
+            text_printf(&text, "%s %s as %s", told++ ? " and" : ", with",
                         operand->kind == VALUE_PARAMETER ? operand->name : "undef",
                         value_words(voice, operand->type, as_chosen(voice, operand->type, cells),
                                     lanes_of(focus, operand), IN_BRIEF));
