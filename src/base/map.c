@@ -1,6 +1,7 @@
 #include "base/map.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 typedef struct MapSlot {
     uint64_t key, value;
@@ -38,6 +39,39 @@ void map_put(Map *map, uint64_t key, uint64_t value)
     MapSlot *slot = slot_of(map, key);
     map->count += !slot->used;
     *slot = (MapSlot){key, value, true};
+}
+
+typedef struct NameEntry {
+    const char *name;
+    const void *value;
+} NameEntry;
+
+/* Names of one hash have consecutive keys. `key` is left at this name's, or at a free one. */
+static NameEntry *find_entry(const NameMap *map, const char *name, uint64_t *key)
+{
+    for (*key = hash_bytes(name, strlen(name));; ++*key) {
+        NameEntry *entry = (NameEntry *)(uintptr_t)map_get(&map->entries, *key);
+        if (!entry || strcmp(entry->name, name) == 0)
+            return entry;
+    }
+}
+
+void *name_get(const NameMap *map, const char *name)
+{
+    uint64_t key;
+    const NameEntry *entry = find_entry(map, name, &key);
+    return entry ? (void *)entry->value : NULL;
+}
+
+void name_put(NameMap *map, const char *name, const void *value)
+{
+    uint64_t key;
+    NameEntry *entry = find_entry(map, name, &key);
+    if (!entry) {
+        entry = NEW(map->entries.arena, NameEntry);
+        map_put(&map->entries, key, (uintptr_t)entry);
+    }
+    *entry = (NameEntry){name, value};
 }
 
 uint64_t hash_bytes(const void *data, size_t size)

@@ -16,6 +16,19 @@ typedef struct Map {
 uint64_t map_get(const Map *map, uint64_t key);
 void map_put(Map *map, uint64_t key, uint64_t value);
 
+/* The same from strings to pointers. Keys are not copied. NULL stands for "no value". */
+typedef struct NameMap {
+    Map entries;
+} NameMap;
+
+static inline NameMap name_map(Arena *arena)
+{
+    return (NameMap){{.arena = arena}};
+}
+
+void *name_get(const NameMap *map, const char *name);
+void name_put(NameMap *map, const char *name, const void *value);
+
 /* Hashes are the same in every run and on every machine. */
 static inline uint64_t hash_mix(uint64_t seed, uint64_t value)
 {

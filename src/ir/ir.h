@@ -159,6 +159,7 @@ struct Value {
     const char *promise;
     uint32_t weight_count; /* !prof branch_weights */
     const uint64_t *weights;
+    bool weights_unstated;   /* it has weights, but its CHECK lines do not say which */
     bool loop_must_progress; /* on a branch: llvm.loop.mustprogress */
 };
 

@@ -1,5 +1,20 @@
 #include "ir/type.h"
 
+#define FLOAT_TYPE(which, spelling, width, exponent) \
+    [which] = {.kind = TYPE_FLOAT,                   \
+               .name = (spelling),                   \
+               .lanes = 1,                           \
+               .bits = (width),                      \
+               .float_kind = (which),                \
+               .exponent_bits = (exponent)}
+
+const Type float_types[FLOAT_KIND_COUNT] = {
+    FLOAT_TYPE(FLOAT_HALF, "half", 16, 5),           FLOAT_TYPE(FLOAT_BFLOAT, "bfloat", 16, 8),
+    FLOAT_TYPE(FLOAT_SINGLE, "float", 32, 8),        FLOAT_TYPE(FLOAT_DOUBLE, "double", 64, 11),
+    FLOAT_TYPE(FLOAT_QUAD, "fp128", 128, 15),        FLOAT_TYPE(FLOAT_X86_80, "x86_fp80", 80, 15),
+    FLOAT_TYPE(FLOAT_PPC_128, "ppc_fp128", 128, 11),
+};
+
 const Type *type_lane(const Type *type, uint32_t lane)
 {
     if (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY)

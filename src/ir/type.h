@@ -46,6 +46,10 @@ struct Type {
     bool packed; /* only for printing */
 };
 
+/* By kind. Their sizes in memory, which depend on the data layout, are left at 0. */
+enum { FLOAT_KIND_COUNT = FLOAT_PPC_128 + 1 };
+extern const Type float_types[FLOAT_KIND_COUNT];
+
 /* The scalar type of a lane. */
 const Type *type_lane(const Type *type, uint32_t lane);
 /* The type of an element or field, and the index of its first lane. */

@@ -173,17 +173,12 @@ void add_abi(Lowering *lowering, Attributes *attributes, const char *word)
         attributes->abi = arena_printf(lowering->arena, "%s %s", attributes->abi, word);
 }
 
-static Lexer argument_lexer(const Known *known)
-{
-    return (Lexer){.at = known->arguments, .end = known->arguments + strlen(known->arguments)};
-}
-
 /* captures(address, ret: address, provenance). Without "ret:", the result is like any other way. */
 static void add_captures(const Known *known, Attributes *attributes)
 {
     unsigned allowed[2] = {0};
     bool through_result = false;
-    Lexer lexer = argument_lexer(known);
+    Lexer lexer = string_lexer(known->arguments);
     for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         through_result |= token.kind == TOKEN_LABEL;
         allowed[through_result] |=
@@ -296,7 +291,7 @@ static void add_memory(Lowering *lowering, const Known *known, Effects *effects)
     static const char *const labels[LOCATIONS] = {
         "", "argmem:", "inaccessiblemem:", "errnomem:", "target_mem0:", "target_mem1:"};
     unsigned allowed[LOCATIONS] = {0}, first = OTHER, end = LOCATIONS;
-    Lexer lexer = argument_lexer(known);
+    Lexer lexer = string_lexer(known->arguments);
     for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         if (token.kind == TOKEN_LABEL) {
             for (first = ARGUMENTS; first < LOCATIONS && !token_is(token, labels[first]);)

@@ -1,15 +1,10 @@
-/* Cuts a module down to one function. It works on the text that LLVM prints, which has no debug
- * information left and one entity to a line. */
+#include "read/extract.h"
+
 #include "read/module.h"
 
-typedef enum Need { NOT_NEEDED, NEEDED_BY_NAME, NEEDED_WHOLE } Need;
+#include <stdlib.h>
 
-typedef struct Extraction {
-    Arena *arena;
-    const Outline *outline;
-    Need *needs;
-    VEC(const Entity *) pending;
-} Extraction;
+typedef enum Need { NOT_NEEDED, NEEDED_BY_NAME, NEEDED_WHOLE } Need;
 
 /* A definition's header, without what only a definition may have. */
 static const char *declaration_of(Arena *arena, const Entity *definition)
@@ -31,36 +26,77 @@ static const char *declaration_of(Arena *arena, const Entity *definition)
     return arena_printf(arena, "declare%.*s", (int)(lexer.at - start), start);
 }
 
-static const char *needed_text(const Extraction *extraction, const Entity *entity)
+const char *extracted_text(const Extraction *extraction, const Entity *entity)
 {
-    if (entity->kind == ENTITY_DEFINITION &&
-        extraction->needs[entity - extraction->outline->entities.items] != NEEDED_WHOLE)
-        return declaration_of(extraction->arena, entity);
-    return arena_strndup(extraction->arena, entity->start, (size_t)(entity->end - entity->start));
+    Arena *arena = extraction->arena;
+    if (!entity->body || map_get(&extraction->needs, (uintptr_t)entity) == NEEDED_WHOLE)
+        return arena_strndup(arena, entity->start, (size_t)(entity->end - entity->start));
+    if (!extraction->with_stubs)
+        return declaration_of(arena, entity);
+    return arena_printf(arena, "%.*s{ unreachable }", (int)(entity->body - entity->start),
+                        entity->start);
 }
 
-static void require(Extraction *extraction, const char *name, Need need)
+static void require(Extraction *extraction, const Entity *entity, Need need)
 {
-    const Entity *entity = outline_find(extraction->outline, name);
-    if (!entity || extraction->needs[entity - extraction->outline->entities.items] >= need)
+    Need old = entity ? map_get(&extraction->needs, (uintptr_t)entity) : NEEDED_WHOLE;
+    if (old >= need)
         return;
-    extraction->needs[entity - extraction->outline->entities.items] = need;
+    map_put(&extraction->needs, (uintptr_t)entity, need);
     VEC_PUSH(extraction->arena, extraction->pending, entity);
+    if (old == NOT_NEEDED)
+        VEC_PUSH(extraction->arena, extraction->entities, entity);
 }
 
-static void require_references(Extraction *extraction, const Entity *entity)
+/* `name` is that of the entity that the text defines, if any. */
+static void require_references(Extraction *extraction, const char *text, const char *name)
 {
-    const char *text = needed_text(extraction, entity);
-    Lexer lexer = {.at = text, .end = text + strlen(text)};
+    Arena *arena = extraction->arena;
+    Lexer lexer = string_lexer(text);
     Need need = NEEDED_BY_NAME;
-    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+    for (Token token; (token = lexer_next_meaningful(&lexer)).kind != TOKEN_END;) {
         if (token.kind >= TOKEN_LOCAL)
-            require(extraction, token_name(extraction->arena, token), need);
+            require(extraction, outline_find(extraction->outline, token_name(arena, token)), need);
         else if (token_among(token, "alias ifunc blockaddress"))
             need = NEEDED_WHOLE;
-        else if (token_is(token, "comdat"))
-            require(extraction, arena_printf(extraction->arena, "$%s", entity->name + 1), need);
+        else if (name && token_is(token, "comdat"))
+            require(extraction,
+                    outline_find(extraction->outline, arena_printf(arena, "$%s", name + 1)), need);
     }
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const Entity *x = *(const Entity *const *)a, *y = *(const Entity *const *)b;
+    return (x > y) - (x < y);
+}
+
+static void close_up(Extraction *extraction)
+{
+    while (extraction->pending.count) {
+        const Entity *entity = extraction->pending.items[--extraction->pending.count];
+        require_references(extraction, extracted_text(extraction, entity), entity->name);
+    }
+    qsort((void *)extraction->entities.items, extraction->entities.count, sizeof(const Entity *),
+          compare_places);
+}
+
+Extraction extract_function(Arena *arena, const Outline *outline, const Entity *function,
+                            bool with_stubs)
+{
+    Extraction extraction = {
+        .arena = arena, .outline = outline, .with_stubs = with_stubs, .needs = {.arena = arena}};
+    require(&extraction, function, NEEDED_WHOLE);
+    for (uint32_t i = 0; i < outline->targets.count; i++)
+        require(&extraction, outline->targets.items[i], NEEDED_WHOLE);
+    close_up(&extraction);
+    return extraction;
+}
+
+void extract_references(Extraction *extraction, const char *text)
+{
+    require_references(extraction, text, NULL);
+    close_up(extraction);
 }
 
 /* LLVM keeps the order of definitions, but not the numbers of those without a name. */
@@ -72,25 +108,19 @@ static const Entity *nth_definition(const Outline *outline, uint32_t index)
     return entity;
 }
 
+/* What LLVM prints has no debug information left, and one entity to a line. */
 const char *module_extract(Module *module, uint32_t index, Arena *arena)
 {
     if (!module->printed.text)
         module->printed = outline_text(
             &module->arena, take_message(&module->arena, LLVMPrintModuleToString(module->llvm)));
     const Outline *outline = &module->printed;
-    Extraction extraction = {.arena = arena,
-                             .outline = outline,
-                             .needs = NEW_ARRAY(arena, Need, outline->entities.count)};
-    require(&extraction, nth_definition(outline, index)->name, NEEDED_WHOLE);
-    for (uint32_t i = 0; i < extraction.pending.count; i++)
-        require_references(&extraction, extraction.pending.items[i]);
-
+    Extraction extraction = extract_function(arena, outline, nth_definition(outline, index), false);
     Text text = {.arena = arena};
-    for (uint32_t i = 0; i < outline->entities.count; i++) {
-        const Entity *entity = &outline->entities.items[i];
-        if (extraction.needs[i] || entity->kind == ENTITY_TARGET)
-            text_printf(&text, "%s%s\n", text.length && entity->body ? "\n" : "",
-                        needed_text(&extraction, entity));
+    for (uint32_t i = 0; i < extraction.entities.count; i++) {
+        const Entity *entity = extraction.entities.items[i];
+        text_printf(&text, "%s%s\n", text.length && entity->body ? "\n" : "",
+                    extracted_text(&extraction, entity));
     }
     return text_string(&text);
 }

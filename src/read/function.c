@@ -140,7 +140,7 @@ static void declare_instruction(Lowering *lowering, Naming *naming, LLVMValueRef
     if (naming->aligned) {
         Statement statement = naming->body.instructions.items[naming->next_statement++];
         written = statement.first;
-        value->line = lowering->module->has_lines ? written.line : 0;
+        value->line = module_line(lowering->module, written.line);
         value->text = statement_text(lowering->arena, statement);
     }
     if (LLVMGetTypeKind(LLVMTypeOf(source)) != LLVMVoidTypeKind)

@@ -159,6 +159,7 @@ void add_value_promise(Lowering *lowering, Value *value, const char *promise)
 
 static void lower_weights(Lowering *lowering, Node node, Value *value)
 {
+    value->weights_unstated = strcmp(string_at(lowering, node, 1), UNSTATED_WEIGHTS) == 0;
     if (strcmp(string_at(lowering, node, 0), "branch_weights") != 0)
         return;
     uint64_t *weights = NEW_ARRAY(lowering->arena, uint64_t, node.count);
@@ -258,7 +259,7 @@ static const Row *find_row(Module *module, unsigned kind)
 static void refuse_kind(Lowering *lowering, LLVMValueRef source, unsigned kind)
 {
     const char *text = take_message(&lowering->scratch, LLVMPrintValueToString(source));
-    Lexer lexer = {.at = text, .end = text + strlen(text)};
+    Lexer lexer = string_lexer(text);
     for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
         if (token.kind == TOKEN_METADATA &&
             LLVMGetMDKindIDInContext(lowering->module->context, token.start + 1,

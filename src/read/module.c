@@ -46,8 +46,22 @@ static void list_definitions(Module *module)
     }
 }
 
+unsigned module_line(const Module *module, unsigned line)
+{
+    if (!module->lines || !line)
+        return line;
+    return line <= module->line_count ? module->lines[line - 1] : 0;
+}
+
 Module *module_read(Arena *arena, const char *file, const char *bytes, size_t size,
                     ReadOptions options, Diagnostic *diagnostic)
+{
+    return module_read_lines(arena, file, bytes, size, NULL, 0, options, diagnostic);
+}
+
+Module *module_read_lines(Arena *arena, const char *file, const char *bytes, size_t size,
+                          const unsigned *lines, uint32_t line_count, ReadOptions options,
+                          Diagnostic *diagnostic)
 {
     Module *module = calloc(1, sizeof *module);
     if (!module)
@@ -56,13 +70,15 @@ Module *module_read(Arena *arena, const char *file, const char *bytes, size_t si
     module->definition_of_entity = module->attributes = module->callees = module->metadata_kinds =
         module->metadata_digests = module->unnamed_globals = empty;
     module->file = arena_strdup(&module->arena, file);
+    module->lines = lines ? arena_copy(&module->arena, lines, line_count * sizeof *lines) : NULL;
+    module->line_count = line_count;
 
     Diagnostic said = {0};
     bool read = parse_module(module, bytes, size, options, &said);
     *diagnostic = (Diagnostic){
         .message = said.message ? arena_strdup(arena, said.message) : NULL,
         .file = arena_strdup(arena, file),
-        .line = said.line,
+        .line = module_line(module, said.line),
         .column = said.column,
         .source_line = said.source_line ? arena_strdup(arena, said.source_line) : NULL,
     };
@@ -97,12 +113,12 @@ const char *module_function_name(const Module *module, uint32_t index)
 
 unsigned module_function_line(const Module *module, uint32_t index)
 {
-    return module->has_lines ? module->definitions.items[index].entity->line : 0;
+    return module_line(module, module->definitions.items[index].entity->line);
 }
 
 unsigned module_function_last_line(const Module *module, uint32_t index)
 {
-    return module->has_lines ? module->definitions.items[index].entity->last_line : 0;
+    return module_line(module, module->definitions.items[index].entity->last_line);
 }
 
 int32_t module_find_function(const Module *module, const char *name)

@@ -7,6 +7,9 @@
 
 #include <llvm-c/Core.h>
 
+/* In !{!"unknown", ...}, this stands for branch weights that a test does not spell out. */
+#define UNSTATED_WEIGHTS "not in the CHECK lines"
+
 typedef struct Definition {
     LLVMValueRef function;
     const Entity *entity;
@@ -19,7 +22,9 @@ struct Module {
     LLVMModuleRef llvm; /* verified, and without debug information */
     /* Of the file's text; for bitcode, of what LLVM prints, whose lines mean nothing to a user. */
     Outline outline;
-    bool has_lines;
+    /* The line of the user's file for each line of the text, from 1; NULL if they are the same. */
+    const unsigned *lines;
+    uint32_t line_count;
     VEC(Definition) definitions;
     Map definition_of_entity; /* to the index, plus one */
 
@@ -34,7 +39,15 @@ char *take_message(Arena *arena, char *message);
 const char *value_name(LLVMValueRef value);
 bool is_debug_call(LLVMValueRef instruction);
 
-/* Sets the context, `llvm`, the outline and `has_lines`. False if the input cannot be read. */
+/* The user's line for one of the outline's, or 0. */
+unsigned module_line(const Module *module, unsigned line);
+/* Like module_read, for text that was put together from the lines of a file. */
+Module *module_read_lines(Arena *arena, const char *file, const char *bytes, size_t size,
+                          const unsigned *lines, uint32_t line_count, ReadOptions options,
+                          Diagnostic *diagnostic);
+
+bool is_within_size(Arena *arena, size_t size, Diagnostic *diagnostic);
+/* Sets the context, `llvm` and the outline. False if the input cannot be read. */
 bool parse_module(Module *module, const char *bytes, size_t size, ReadOptions options,
                   Diagnostic *diagnostic);
 

@@ -2,33 +2,9 @@
 
 #include "read/limits.h"
 
-static uint64_t name_key(const char *name)
-{
-    return hash_bytes(name, strlen(name));
-}
-
 const Entity *outline_find(const Outline *outline, const char *name)
 {
-    for (uint64_t key = name_key(name), found; (found = map_get(&outline->by_name, key)); key++)
-        if (strcmp(outline->entities.items[found - 1].name, name) == 0)
-            return &outline->entities.items[found - 1];
-    return NULL;
-}
-
-static void name_last_entity(Arena *arena, Outline *outline, Token token)
-{
-    Entity *entity = &outline->entities.items[outline->entities.count - 1];
-    entity->name = token_name(arena, token);
-    entity->after_name = token.end;
-    const Entity *earlier = outline_find(outline, entity->name);
-    if (earlier) {
-        outline->entities.items[earlier - outline->entities.items].repeated = true;
-        return;
-    }
-    uint64_t key = name_key(entity->name);
-    while (map_get(&outline->by_name, key))
-        key++;
-    map_put(&outline->by_name, key, outline->entities.count);
+    return name_get(&outline->by_name, name);
 }
 
 static bool starts_entity(Token token, const Lexer *rest, EntityKind *kind)
@@ -67,18 +43,40 @@ static void extend_last_entity(Arena *arena, Outline *outline, Token token)
     /* Earlier braces belong to the result's type or to prefix data. */
     if (entity->kind == ENTITY_DEFINITION && token_is_mark(token, '{'))
         entity->body = token.start;
-    if (!entity->name && (is_function ? token.kind == TOKEN_GLOBAL
-                                      : entity->kind == ENTITY_NAMED && token.kind >= TOKEN_LOCAL))
-        name_last_entity(arena, outline, token);
+    if (!entity->name &&
+        (is_function ? token.kind == TOKEN_GLOBAL
+                     : entity->kind == ENTITY_NAMED && token.kind >= TOKEN_LOCAL)) {
+        entity->name = token_name(arena, token);
+        entity->after_name = token.end;
+    }
+}
+
+static void index_entities(Arena *arena, Outline *outline)
+{
+    for (uint32_t i = 0; i < outline->entities.count; i++) {
+        Entity *entity = &outline->entities.items[i];
+        Entity *earlier = entity->name ? name_get(&outline->by_name, entity->name) : NULL;
+        if (earlier)
+            earlier->repeated = true;
+        else if (entity->name)
+            name_put(&outline->by_name, entity->name, entity);
+        else if (entity->kind == ENTITY_TARGET)
+            VEC_PUSH(arena, outline->targets, entity);
+    }
 }
 
 Outline outline_text(Arena *arena, const char *text)
 {
-    Outline outline = {.text = text, .by_name = {.arena = arena}};
-    Lexer lexer = {.at = text, .end = text + strlen(text), .line = 1};
+    Outline outline = {.text = text, .by_name = name_map(arena)};
+    Lexer lexer = string_lexer(text);
     for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        /* A bracket left open in one function does not swallow the next. */
+        if (token.depth && token.starts_line && token_is(token, "define"))
+            lexer.depth = token.depth = 0;
         if (token.depth > LIMIT_NESTING && !outline.too_deep_line)
             outline.too_deep_line = token.line;
+        if (token.kind == TOKEN_GROUP && token_is_numbered(token))
+            VEC_PUSH(arena, outline.groups, token);
         EntityKind kind;
         bool starts = !token.depth && starts_entity(token, &lexer, &kind);
         if (starts || !outline.entities.count)
@@ -88,27 +86,39 @@ Outline outline_text(Arena *arena, const char *text)
                               .line = token.line});
         extend_last_entity(arena, &outline, token);
     }
+    index_entities(arena, &outline);
     return outline;
 }
 
-static void find_parameters(Arena *arena, Body *body, Lexer *lexer)
+Token target_setting(const Outline *outline, const char *key)
 {
+    Token setting = {0};
+    for (uint32_t i = 0; i < outline->targets.count; i++) {
+        Lexer lexer = entity_lexer(outline->targets.items[i]);
+        lexer_next(&lexer);
+        if (token_is(lexer_next(&lexer), key) && token_is_mark(lexer_next(&lexer), '='))
+            setting = lexer_next(&lexer);
+    }
+    return setting.kind == TOKEN_STRING ? setting : (Token){0};
+}
+
+Tokens outline_parameters(Arena *arena, Lexer lexer)
+{
+    Tokens names = {0};
     Token last = {0};
     unsigned tokens = 0;
-    lexer_next(lexer);
-    for (Token token = {.depth = 1}; token.depth;) {
-        token = lexer_next(lexer);
-        if (token.kind == TOKEN_END)
-            return;
+    lexer_next(&lexer);
+    for (Token token = {.depth = 1};
+         token.depth && (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         if (token.depth > 1 || (token.depth && !token_is_mark(token, ','))) {
             last = token;
             tokens++;
         } else if (tokens) {
-            VEC_PUSH(arena, body->parameters,
-                     tokens > 1 && last.kind == TOKEN_LOCAL ? last : (Token){0});
+            VEC_PUSH(arena, names, tokens > 1 && last.kind == TOKEN_LOCAL ? last : (Token){0});
             tokens = 0;
         }
     }
+    return names;
 }
 
 static bool starts_instruction(Token token, Token previous, const Lexer *rest)
@@ -125,11 +135,6 @@ static bool starts_instruction(Token token, Token previous, const Lexer *rest)
            token_is(token, "br") || token_is(token, "store");
 }
 
-static bool is_debug_intrinsic(Token token)
-{
-    return token.kind == TOKEN_GLOBAL && strncmp(token.start, "@llvm.dbg.", 10) == 0;
-}
-
 static void find_statements(Arena *arena, Body *body, Lexer *lexer, Token previous)
 {
     Statement *open = NULL;
@@ -144,7 +149,7 @@ static void find_statements(Arena *arena, Body *body, Lexer *lexer, Token previo
                 continue;
             VEC_PUSH(arena, body->instructions, (Statement){token, token.end});
             open = &body->instructions.items[body->instructions.count - 1];
-        } else if (open && is_debug_intrinsic(token)) {
+        } else if (open && token_begins(token, "@llvm.dbg.")) {
             body->instructions.count--;
             open = NULL;
         } else if (token_is_mark(token, ',') && token_is(lexer_peek(*lexer), "!dbg")) {
@@ -164,9 +169,8 @@ Body outline_body(Arena *arena, const Entity *definition)
     if (!definition->name || !definition->body)
         return body;
     Lexer lexer = entity_lexer(definition);
-    while (lexer.at < definition->after_name)
-        lexer_next(&lexer);
-    find_parameters(arena, &body, &lexer);
+    body.parameters =
+        outline_parameters(arena, (Lexer){.at = definition->after_name, .end = definition->end});
     Token token = {0};
     while (lexer.at <= definition->body)
         token = lexer_next(&lexer);
@@ -176,13 +180,5 @@ Body outline_body(Arena *arena, const Entity *definition)
 
 const char *statement_text(Arena *arena, Statement statement)
 {
-    Lexer lexer = {.at = statement.first.start, .end = statement.end};
-    char *text = arena_alloc(arena, (size_t)(lexer.end - lexer.at) + 1), *out = text;
-    const char *previous_end = lexer.at;
-    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END; previous_end = token.end) {
-        if (token.start != previous_end)
-            *out++ = ' ';
-        out = mempcpy(out, token.start, token_length(token));
-    }
-    return text;
+    return lexer_text(arena, (Lexer){.at = statement.first.start, .end = statement.end});
 }

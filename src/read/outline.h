@@ -28,13 +28,18 @@ typedef struct Entity {
 typedef struct Outline {
     const char *text;
     VEC(Entity) entities;
-    Map by_name;
+    VEC(const Entity *) targets; /* those of kind ENTITY_TARGET */
+    NameMap by_name;
+    VEC(Token) groups;      /* each mention of an attribute group */
     unsigned too_deep_line; /* where brackets first pass the limit on nesting, or 0 */
 } Outline;
 
 Outline outline_text(Arena *arena, const char *text);
 /* NULL if there is none. */
 const Entity *outline_find(const Outline *outline, const char *name);
+
+/* The string, with its quotes, that "triple" or "datalayout" is set to; else TOKEN_END. */
+Token target_setting(const Outline *outline, const char *key);
 
 static inline Lexer entity_lexer(const Entity *entity)
 {
@@ -47,10 +52,15 @@ typedef struct Statement {
     const char *end; /* short of a debug location */
 } Statement;
 
+typedef VEC(Token) Tokens;
+
+/* The names in the list that the lexer is about to open; TOKEN_END for a parameter without one. */
+Tokens outline_parameters(Arena *arena, Lexer lexer);
+
 typedef struct Body {
-    VEC(Token) parameters;       /* TOKEN_END for one without a name */
+    Tokens parameters;
     VEC(Statement) instructions; /* without debug records and debug intrinsics */
-    VEC(Token) labels;
+    Tokens labels;
 } Body;
 
 /* Finds instructions by the usual layout: a caller checks their number against LLVM's. */

@@ -2,6 +2,7 @@
 #include "base/input.h"
 #include "read/limits.h"
 #include "read/module.h"
+#include "read/repair.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/DebugInfo.h>
@@ -104,7 +105,7 @@ static bool verify(Module *module, Diagnostic *diagnostic)
            (LLVMIsDeclaration(function) || !LLVMVerifyFunction(function, LLVMReturnStatusAction)))
         function = LLVMGetNextFunction(function);
     const char *name = function ? arena_printf(&module->arena, "@%s", value_name(function)) : NULL;
-    const Entity *entity = name && module->has_lines ? outline_find(&module->outline, name) : NULL;
+    const Entity *entity = name ? outline_find(&module->outline, name) : NULL;
     *diagnostic = (Diagnostic){
         .message = arena_printf(&module->arena, "invalid IR%s%s: %.*s", name ? " in " : "",
                                 name ? name : "", (int)strcspn(report, "\n"), report),
@@ -115,6 +116,8 @@ static bool verify(Module *module, Diagnostic *diagnostic)
 
 static bool parse_bitcode(Module *module, const char *bytes, size_t size, Diagnostic *diagnostic)
 {
+    static const unsigned no_lines[1];
+    module->lines = no_lines;
     if (!run_parser(module, arena_strndup(&module->arena, bytes, size), size, diagnostic)) {
         diagnostic->message =
             arena_printf(&module->arena, "cannot read this bitcode: %s", diagnostic->message);
@@ -127,32 +130,85 @@ static bool parse_bitcode(Module *module, const char *bytes, size_t size, Diagno
     return true;
 }
 
+/* A callee that was declared for want of a declaration takes the type of its first call. */
+static void retype_callee(Module *module, const char *name)
+{
+    LLVMValueRef declared = LLVMGetNamedFunction(module->llvm, name), call = NULL;
+    for (LLVMUseRef use = declared ? LLVMGetFirstUse(declared) : NULL; use;
+         use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if ((LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) &&
+            LLVMGetCalledValue(user) == declared)
+            call = user;
+    }
+    if (!call)
+        return;
+    LLVMSetValueName2(declared, "", 0);
+    LLVMValueRef typed = LLVMAddFunction(module->llvm, name, LLVMGetCalledFunctionType(call));
+    LLVMSetFunctionCallConv(typed, LLVMGetInstructionCallConv(call));
+    LLVMReplaceAllUsesWith(declared, typed);
+    LLVMDeleteFunction(declared);
+}
+
+static bool parse_outline(Module *module, Diagnostic *diagnostic)
+{
+    return run_parser(module, module->outline.text, strlen(module->outline.text), diagnostic);
+}
+
+/* Only a text that LLVM turns down is repaired, so a repair never changes what LLVM would read. */
+static bool parse_repaired(Module *module, Repair *repair, Diagnostic *diagnostic)
+{
+    const char *original = module->outline.text;
+    respell_floats(repair);
+    if (repair->options.allow_fragment)
+        complete_fragment(repair);
+    if (module->outline.text == original || !parse_outline(module, diagnostic))
+        return false;
+    for (uint32_t i = 0; i < repair->callees.count; i++)
+        retype_callee(module, repair->callees.items[i]);
+    return true;
+}
+
 static bool parse_text(Module *module, const char *text, ReadOptions options,
                        Diagnostic *diagnostic)
 {
-    (void)options;
-    module->has_lines = true;
-    module->outline = outline_text(&module->arena, text);
+    Arena *arena = &module->arena;
+    module->outline = outline_text(arena, text);
     if (module->outline.too_deep_line) {
         diagnostic->line = module->outline.too_deep_line;
-        diagnostic->message = arena_printf(
-            &module->arena, "brackets are nested deeper than the limit of %d", LIMIT_NESTING);
+        diagnostic->message =
+            arena_printf(arena, "brackets are nested deeper than the limit of %d", LIMIT_NESTING);
         return false;
     }
-    if (run_parser(module, text, strlen(text), diagnostic) && verify(module, diagnostic))
+    Repair repair = {
+        .arena = arena, .outline = &module->outline, .options = options, .note = {.arena = arena}};
+    infer_data_layout(&repair);
+    bool parsed = parse_outline(module, diagnostic) || parse_repaired(module, &repair, diagnostic);
+    if (parsed && verify(module, diagnostic)) {
+        if (!options.from_test)
+            note_missing_groups(&repair);
+        *diagnostic = (Diagnostic){.message = repair.note.chars};
         return true;
-    diagnostic->source_line = input_line(&module->arena, text, diagnostic->line);
+    }
+    diagnostic->source_line = input_line(arena, module->outline.text, diagnostic->line);
+    if (!parsed)
+        name_cause(arena, &module->outline, module->file, diagnostic);
     return false;
+}
+
+bool is_within_size(Arena *arena, size_t size, Diagnostic *diagnostic)
+{
+    if (size > LIMIT_FILE_BYTES)
+        diagnostic->message = arena_printf(arena, "the file is larger than the limit of %d MiB",
+                                           LIMIT_FILE_BYTES >> 20);
+    return size <= LIMIT_FILE_BYTES;
 }
 
 bool parse_module(Module *module, const char *bytes, size_t size, ReadOptions options,
                   Diagnostic *diagnostic)
 {
-    if (size > LIMIT_FILE_BYTES) {
-        diagnostic->message = arena_printf(
-            &module->arena, "the file is larger than the limit of %d MiB", LIMIT_FILE_BYTES >> 20);
+    if (!is_within_size(&module->arena, size, diagnostic))
         return false;
-    }
     if (is_bitcode(bytes, size))
         return parse_bitcode(module, bytes, size, diagnostic);
     const char *text = input_clean(&module->arena, module->file, bytes, size, diagnostic);

@@ -10,6 +10,9 @@ typedef struct Module Module;
 typedef struct ReadOptions {
     /* Accept a pasted fragment that lacks declarations or metadata, and note what was assumed. */
     bool allow_fragment;
+    /* What is usual in LLVM's tests calls for no note: LLVM 23's floating-point literals, and
+     * attribute groups that are not defined. */
+    bool from_test;
 } ReadOptions;
 
 /* NULL if it cannot be read; the diagnostic, in `arena`, then says why. With a module, the

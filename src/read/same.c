@@ -17,36 +17,6 @@ typedef struct Comparison {
     VEC(Pair) pending;
 } Comparison;
 
-static void skip_arguments(Lexer *lexer)
-{
-    if (!token_is_mark(lexer_peek(*lexer), '('))
-        return;
-    int depth = lexer_next(lexer).depth;
-    while (lexer->depth > depth && lexer->at < lexer->end)
-        lexer_next(lexer);
-}
-
-static bool is_debug_attachment(Token token)
-{
-    return token.kind == TOKEN_METADATA &&
-           (token_is(token, "!dbg") || token_is(token, "!DIAssignID"));
-}
-
-/* Passes over debug records and attachments. */
-static Token next_meaningful(Lexer *lexer)
-{
-    for (;;) {
-        Token token = lexer_next(lexer);
-        if (token_is_mark(token, ',') && is_debug_attachment(lexer_peek(*lexer)))
-            continue;
-        if (is_debug_attachment(token) && lexer_peek(*lexer).kind == TOKEN_METADATA)
-            lexer_next(lexer);
-        else if (token.kind != TOKEN_GROUP || strncmp(token.start, "#dbg_", 5) != 0)
-            return token;
-        skip_arguments(lexer);
-    }
-}
-
 static bool same_referents(Comparison *comparison, Token x, Token y, bool spelt_alike)
 {
     const Entity *a = outline_find(comparison->a, token_name(&comparison->arena, x));
@@ -84,7 +54,7 @@ static bool same_text(Comparison *comparison, Pair pair, bool with_body)
         b.end = pair.b->body;
     }
     for (;;) {
-        Token x = next_meaningful(&a), y = next_meaningful(&b);
+        Token x = lexer_next_meaningful(&a), y = lexer_next_meaningful(&b);
         if (x.kind == TOKEN_END || y.kind == TOKEN_END)
             return x.kind == y.kind;
         if (x.end == pair.a->after_name && y.end == pair.b->after_name)
@@ -94,8 +64,8 @@ static bool same_text(Comparison *comparison, Pair pair, bool with_body)
             (token_is_mark(x, '!') && lexer_peek(a).kind == TOKEN_WORD))
             return false;
         if (x.kind == TOKEN_METADATA && strncmp(x.start, "!DI", 3) == 0) {
-            skip_arguments(&a);
-            skip_arguments(&b);
+            lexer_skip_group(&a, '(');
+            lexer_skip_group(&b, '(');
         }
     }
 }

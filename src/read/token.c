@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 static bool is_digit(char c)
 {
@@ -123,6 +122,53 @@ Token lexer_next(Lexer *lexer)
     if (lexer->depth < token.depth)
         token.depth = lexer->depth;
     return token;
+}
+
+void lexer_skip_group(Lexer *lexer, char opening)
+{
+    if (!token_is_mark(lexer_peek(*lexer), opening))
+        return;
+    int depth = lexer_next(lexer).depth;
+    while (lexer->depth > depth && lexer->at < lexer->end)
+        lexer_next(lexer);
+}
+
+const char *lexer_text(Arena *arena, Lexer lexer)
+{
+    char *text = arena_alloc(arena, (size_t)(lexer.end - lexer.at) + 1), *out = text;
+    const char *previous_end = NULL;
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END; previous_end = token.end) {
+        if (previous_end && token.start != previous_end)
+            *out++ = ' ';
+        out = mempcpy(out, token.start, token_length(token));
+    }
+    return text;
+}
+
+static bool is_debug_attachment(Token token)
+{
+    return token.kind == TOKEN_METADATA &&
+           (token_is(token, "!dbg") || token_is(token, "!DIAssignID"));
+}
+
+Token lexer_next_meaningful(Lexer *lexer)
+{
+    for (;;) {
+        Token token = lexer_next(lexer);
+        if (token_is_mark(token, ',') && is_debug_attachment(lexer_peek(*lexer)))
+            continue;
+        if (is_debug_attachment(token) && lexer_peek(*lexer).kind == TOKEN_METADATA)
+            lexer_next(lexer);
+        else if (token.kind != TOKEN_GROUP || !token_begins(token, "#dbg_"))
+            return token;
+        lexer_skip_group(lexer, '(');
+    }
+}
+
+bool token_begins(Token token, const char *text)
+{
+    size_t length = strlen(text);
+    return token_length(token) >= length && memcmp(token.start, text, length) == 0;
 }
 
 bool token_is(Token token, const char *text)

@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef enum TokenKind {
     TOKEN_END,
@@ -38,6 +39,19 @@ typedef struct Lexer {
 } Lexer;
 
 Token lexer_next(Lexer *lexer);
+/* Passes over debug records and attachments. */
+Token lexer_next_meaningful(Lexer *lexer);
+
+static inline Lexer string_lexer(const char *string)
+{
+    return (Lexer){.at = string, .end = string + strlen(string), .line = 1};
+}
+
+/* If a bracket opens next, passes over all up to the one that closes it. */
+void lexer_skip_group(Lexer *lexer, char opening);
+
+/* What it has left, on one line and without comments. */
+const char *lexer_text(Arena *arena, Lexer lexer);
 
 static inline Token lexer_peek(Lexer lexer)
 {
@@ -54,7 +68,14 @@ static inline bool token_is_mark(Token token, char mark)
     return token.kind == TOKEN_PUNCTUATION && *token.start == mark;
 }
 
+/* Is it a name such as %7, !0 or #1? */
+static inline bool token_is_numbered(Token token)
+{
+    return token.kind >= TOKEN_LOCAL && token.start[1] >= '0' && token.start[1] <= '9';
+}
+
 bool token_is(Token token, const char *text);
+bool token_begins(Token token, const char *text);
 /* `words` has a space between each two. */
 bool token_among(Token token, const char *words);
 bool word_among(const char *word, size_t length, const char *words);

@@ -14,19 +14,11 @@ typedef struct LoweredType {
 
 static const LoweredType void_type = {.type = {.kind = TYPE_VOID, .name = "void"}};
 
-static const struct {
-    LLVMTypeKind llvm;
-    FloatKind kind;
-    const char *name;
-    uint32_t bits, exponent_bits;
-} float_types[] = {
-    {LLVMHalfTypeKind, FLOAT_HALF, "half", 16, 5},
-    {LLVMBFloatTypeKind, FLOAT_BFLOAT, "bfloat", 16, 8},
-    {LLVMFloatTypeKind, FLOAT_SINGLE, "float", 32, 8},
-    {LLVMDoubleTypeKind, FLOAT_DOUBLE, "double", 64, 11},
-    {LLVMFP128TypeKind, FLOAT_QUAD, "fp128", 128, 15},
-    {LLVMX86_FP80TypeKind, FLOAT_X86_80, "x86_fp80", 80, 15},
-    {LLVMPPC_FP128TypeKind, FLOAT_PPC_128, "ppc_fp128", 128, 11},
+static const LLVMTypeKind float_kinds[FLOAT_KIND_COUNT] = {
+    [FLOAT_HALF] = LLVMHalfTypeKind,         [FLOAT_BFLOAT] = LLVMBFloatTypeKind,
+    [FLOAT_SINGLE] = LLVMFloatTypeKind,      [FLOAT_DOUBLE] = LLVMDoubleTypeKind,
+    [FLOAT_QUAD] = LLVMFP128TypeKind,        [FLOAT_X86_80] = LLVMX86_FP80TypeKind,
+    [FLOAT_PPC_128] = LLVMPPC_FP128TypeKind,
 };
 
 typedef struct PointerLayout {
@@ -122,12 +114,8 @@ static void lower_scalar(Lowering *lowering, LLVMTypeRef source, LoweredType *lo
         lower_pointer(lowering, source, type);
     }
     for (size_t i = 0; i < COUNT_OF(float_types); i++)
-        if (float_types[i].llvm == kind)
-            *type = (Type){.kind = TYPE_FLOAT,
-                           .name = float_types[i].name,
-                           .bits = float_types[i].bits,
-                           .float_kind = float_types[i].kind,
-                           .exponent_bits = float_types[i].exponent_bits};
+        if (float_kinds[i] == kind)
+            *type = float_types[i];
     if (type->kind == TYPE_VOID)
         refuse(lowering, "the type %s is not modelled",
                take_message(&lowering->scratch, LLVMPrintTypeToString(source)));

@@ -20,9 +20,15 @@ static bool is_leaf(const Value *value)
            (group == GROUP_MEMORY || group == GROUP_CALL || value->opcode == OP_PHI);
 }
 
+/* In each lane that is defined. */
 static bool is_true(const Value *value)
 {
-    return value->kind == VALUE_BITS && value->bits.width == 1 && bits_low(value->bits);
+    bool all = value->kind == VALUE_AGGREGATE;
+    for (uint32_t i = 0; all && i < value->operand_count; i++) {
+        const Value *lane = value->operands[i];
+        all = is_true(lane) || lane->kind == VALUE_UNDEF || lane->kind == VALUE_POISON;
+    }
+    return all || (value->kind == VALUE_BITS && value->bits.width == 1 && bits_low(value->bits));
 }
 
 /* Of the four ways to write a comparison, the one with its operands in order and no equality. */
@@ -216,6 +222,19 @@ static const Value *copy_slice(Slicer *slicer, const Slice *slice, Function *fun
     return copy_of(copies, slice->condition);
 }
 
+static const Value *boolean_constant(Arena *arena, const Type *type, bool truth)
+{
+    Value *constant = NEW(arena, Value);
+    *constant = (Value){.kind = type->element ? VALUE_AGGREGATE : VALUE_BITS,
+                        .type = type,
+                        .bits = bits_from_u64(arena, 1, truth),
+                        .operand_count = (uint32_t)type->count,
+                        .operands = NEW_ARRAY(arena, const Value *, type->count)};
+    for (uint32_t i = 0; i < constant->operand_count; i++)
+        constant->operands[i] = boolean_constant(arena, type->element, truth);
+    return constant;
+}
+
 /* Returns the condition, or with `negate` its negation. */
 static const Function *slice_function(Slicer *slicer, const Slice *slice, bool negate)
 {
@@ -234,11 +253,9 @@ static const Function *slice_function(Slicer *slicer, const Slice *slice, bool n
     function->blocks[0] = block;
     function->block_count = 1;
 
-    Value *mask = NEW(arena, Value);
-    *mask = (Value){.kind = VALUE_BITS, .type = boolean, .bits = bits_from_u64(arena, 1, negate)};
     const Value **operands = NEW_ARRAY(arena, const Value *, 3);
     operands[0] = copy_slice(slicer, slice, function, block);
-    operands[1] = mask;
+    operands[1] = boolean_constant(arena, boolean, negate);
     operands[2] = append(arena, function, block,
                          (Value){.opcode = OP_XOR,
                                  .type = boolean,
@@ -263,7 +280,8 @@ Relation prove_relation(Solver *solver, const Conditions *source, const Value *f
                         const Conditions *target, const Value *to, Deadline deadline)
 {
     if (!(condition_shape(source, from).support & condition_shape(target, to).support) ||
-        !same_parameters(source->function, target->function) || deadline_passed(deadline))
+        !type_equal(from->type, to->type) || !same_parameters(source->function, target->function) ||
+        deadline_passed(deadline))
         return RELATION_UNKNOWN;
     Slicer slicer = {0};
     slicer.parameter_of_leaf.arena = &slicer.arena;

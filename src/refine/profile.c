@@ -28,8 +28,7 @@ static bool decides(const Value *value)
     if ((value->opcode != OP_SELECT && value->opcode != OP_BR) || !value->operand_count)
         return false;
     const Value *condition = value->operands[0];
-    return condition->type->kind == TYPE_INTEGER &&
-           (condition->kind == VALUE_PARAMETER || condition->kind == VALUE_INSTRUCTION);
+    return condition->kind == VALUE_PARAMETER || condition->kind == VALUE_INSTRUCTION;
 }
 
 static bool is_weighted(const Value *decision)
@@ -74,7 +73,7 @@ static bool had_no_weights(const Decisions *target, const Value *decision, uint3
         const Value *other = target->list.items[i];
         if (shape_of(target, other).hash != shape_of(target, decision).hash)
             continue;
-        if (is_weighted(other))
+        if (is_weighted(other) || other->weights_unstated)
             return true;
         alike++;
     }
@@ -146,6 +145,8 @@ Profile compare_profiles(Solver *solver, Arena *arena, const Function *source,
     Profile worst = {0};
     for (uint32_t i = 0; i < comparison.target.list.count && worst.verdict != PROFILE_WRONG; i++) {
         const Value *decision = comparison.target.list.items[i];
+        if (decision->weights_unstated)
+            continue;
         Finding finding = judge(&comparison, decision, false);
         if (!finding.is_settled)
             finding = judge(&comparison, decision, true);
