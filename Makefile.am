@@ -4,7 +4,6 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include $(LLVM_CPPFLAGS)
 	$(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-semantic-interposition $(WARNINGS)
 
-SOLVER_LIBS = $(DEPS_LIBS) -lcadical -lstdc++ -lm
 UNIT_LIBS = libcore.la $(LLVM_LIBS) $(SOLVER_LIBS) $(CHECK_LIBS)
 
 # Every layer of the library. The command and the unit tests link it statically.
@@ -15,7 +14,7 @@ pkginclude_HEADERS = include/selcheck/selcheck.h
 
 bin_PROGRAMS = selcheck
 selcheck_SOURCES =
-selcheck_LDADD = libcore.la $(LLVM_COMMAND_LIBS) $(SOLVER_LIBS)
+selcheck_LDADD = libcore.la $(COMMAND_LIBS)
 selcheck_LDFLAGS = -no-pie -Wl,--gc-sections -Wl,--as-needed
 
 check_PROGRAMS =
