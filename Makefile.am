@@ -10,8 +10,6 @@ UNIT_LIBS = libcore.la $(LLVM_LIBS) $(SOLVER_LIBS) $(CHECK_LIBS)
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES =
 
-pkginclude_HEADERS = include/selcheck/selcheck.h
-
 bin_PROGRAMS = selcheck
 selcheck_SOURCES =
 selcheck_LDADD = libcore.la $(COMMAND_LIBS)
@@ -19,7 +17,8 @@ selcheck_LDFLAGS = -no-pie -Wl,--gc-sections -Wl,--as-needed
 
 check_PROGRAMS =
 TESTS =
-EXTRA_DIST = README.md corpus docs scripts
+dist_doc_DATA = LICENSE README.md
+EXTRA_DIST = corpus docs scripts
 CLEANFILES =
 AM_TESTS_ENVIRONMENT = export SELCHECK=$(abs_builddir)/selcheck LLVM_BINDIR=$(LLVM_BINDIR) \
 	top_srcdir=$(abs_srcdir);
@@ -37,3 +36,12 @@ include src/explain/Layer.am
 include src/api/Layer.am
 include src/report/Layer.am
 include src/cli/Layer.am
+
+# The manual, and the rules and examples that it speaks of.
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(docdir)' '$(DESTDIR)$(pkgdatadir)'
+	cp -R --no-preserve=mode $(srcdir)/docs '$(DESTDIR)$(docdir)'
+	cp -R --no-preserve=mode $(srcdir)/corpus '$(DESTDIR)$(pkgdatadir)'
+
+uninstall-local:
+	rm -rf '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(pkgdatadir)/corpus'

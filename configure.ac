@@ -65,5 +65,5 @@ WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile src/api/selcheck.pc])
 AC_OUTPUT

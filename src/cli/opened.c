@@ -52,8 +52,10 @@ static selcheck_batch *read_batch(const Worker *worker, InputKind kind, const se
     selcheck_context *context = worker->context;
     const char *source = worker->options->source_function;
     const char *target = worker->options->target_function;
-    if (kind == INPUT_RULES || kind == INPUT_TESTS)
+    if (kind == INPUT_RULES)
         return NULL;
+    if (kind == INPUT_TESTS)
+        return selcheck_read_tests(context, text);
     if (source || target)
         return selcheck_read_pair(context, text, source ? source : "src", other,
                                   target ? target : "tgt");

@@ -94,7 +94,7 @@ Answer z3_solve(Z3Solver *solver, Terms *t, Term condition, unsigned universal_r
         return (Answer){.reason = REASON_TIME};
     Arena arena = {0};
     Translation x = translation_new(z3_context(solver), t, &arena);
-    Z3_ast formula = translate(&x, condition, universal_roles, deadline);
+    Z3_ast formula = to_z3(&x, condition, universal_roles, deadline);
     Answer answer =
         formula ? check(&x, formula, universal_roles, deadline) : (Answer){.reason = x.failure};
     translation_release(&x);
@@ -106,7 +106,7 @@ const char *z3_script(Z3Solver *solver, Terms *t, Term condition, unsigned unive
 {
     Arena arena = {0};
     Translation x = translation_new(z3_context(solver), t, &arena);
-    Z3_ast formula = translate(&x, condition, universal_roles, deadline_in(INFINITY));
+    Z3_ast formula = to_z3(&x, condition, universal_roles, deadline_in(INFINITY));
     const char *script = "; " REASON_TOO_LARGE "\n";
     if (formula)
         script = Z3_benchmark_to_smtlib_string(x.z3, "selcheck", logic_of(&x, formula), "unknown",

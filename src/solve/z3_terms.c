@@ -233,7 +233,7 @@ static void translate_all(Translation *x, Term root, Deadline deadline)
     }
 }
 
-Z3_ast translate(Translation *x, Term condition, unsigned universal_roles, Deadline deadline)
+Z3_ast to_z3(Translation *x, Term condition, unsigned universal_roles, Deadline deadline)
 {
     translate_all(x, condition, deadline);
     if (x->failure)

@@ -23,7 +23,7 @@ Translation translation_new(Z3_context z3, Terms *t, Arena *arena);
 void translation_release(Translation *x);
 
 /* With the variables that have one of the roles bound by "for all". NULL on failure. */
-Z3_ast translate(Translation *x, Term condition, unsigned universal_roles, Deadline deadline);
+Z3_ast to_z3(Translation *x, Term condition, unsigned universal_roles, Deadline deadline);
 /* NULL if Z3's model lacks a value. */
 Model *translate_model(Translation *x, Z3_model model, unsigned universal_roles);
 
