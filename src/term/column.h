@@ -32,7 +32,15 @@ void column_set(Column column, uint32_t point, const uint64_t *words);
 /* The same value at every point. */
 void column_fill(Column column, uint32_t groups, const uint64_t *words);
 
+typedef struct Kernels Kernels;
+
+/* Those that this processor runs, the fastest first, and then NULL. */
+const Kernels *kernels_by_speed(unsigned rank);
+
 /* For any node but a leaf or an application. The result shares no memory with an operand. */
-void column_compute(const Node *node, const Column *operands, Column result, uint32_t groups);
+void column_compute(const Kernels *kernels, const Node *node, const Column *operands, Column result,
+                    uint32_t groups);
+/* A rough figure for one group. Only the widths of the operands are read. */
+double column_nanoseconds(const Kernels *kernels, const Node *node, const Column *operands);
 
 #endif

@@ -83,14 +83,12 @@ static bool reads_signed(NodeKind kind)
            kind == NODE_SREM || kind == NODE_SMUL_OVERFLOWS;
 }
 
-static void make_signed(mpz_ptr result, Bits bits)
+void read_integer(mpz_ptr result, Bits bits, bool is_signed)
 {
     mpz_t view;
-    mpz_srcptr value = bits_view(view, bits);
-    if (bits_test(bits, bits.width - 1))
-        mpz_cdiv_r_2exp(result, value, bits.width);
-    else
-        mpz_set(result, value);
+    mpz_set(result, bits_view(view, bits));
+    if (is_signed && bits_test(bits, bits.width - 1))
+        mpz_cdiv_r_2exp(result, result, bits.width);
 }
 
 static uint32_t shift_amount(Bits bits)
@@ -203,8 +201,8 @@ static void compute_wide(const Node *node, const Bits *operands, mpz_ptr result)
         return;
     }
     mpz_inits(a, b, NULL);
-    make_signed(a, first);
-    make_signed(b, second);
+    read_integer(a, first, true);
+    read_integer(b, second, true);
     compute_integer(node, operands, a, b, result);
     mpz_clears(a, b, NULL);
 }

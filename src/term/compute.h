@@ -10,4 +10,6 @@ void compute(const Node *node, const Bits *operands, uint64_t *result);
 /* The same for a floating-point node, by MPFR. `result` is initialised. */
 void compute_float(const Node *node, const Bits *operands, mpz_ptr result);
 
+void read_integer(mpz_ptr result, Bits bits, bool is_signed);
+
 #endif

@@ -64,14 +64,6 @@ static void encode(mpz_ptr result, mpfr_ptr x, Format format)
         mpz_setbit(result, format_width(format) - 1);
 }
 
-static void read_integer(mpz_ptr result, Bits bits, bool is_signed)
-{
-    mpz_t view;
-    mpz_set(result, bits_view(view, bits));
-    if (is_signed && bits_test(bits, bits.width - 1))
-        mpz_cdiv_r_2exp(result, result, bits.width);
-}
-
 static void to_integer(mpz_ptr result, mpfr_srcptr x, uint32_t width, bool is_signed)
 {
     mpz_set_ui(result, 0);
@@ -134,11 +126,10 @@ static int operate(mpfr_ptr r, const Node *node, mpfr_t *x, const Bits *operands
 
 void compute_float(const Node *node, const Bits *operands, mpz_ptr result)
 {
-    unsigned floats =
-        node->arity - (node->kind == NODE_FLOAT_SCALE || node->kind == NODE_FLOAT_FROM_INTEGER);
+    unsigned floats = float_operands(node);
     mpfr_t x[3], r;
     for (unsigned i = 0; i < floats; i++)
-        decode(x[i], node->kind == NODE_FLOAT_CONVERT ? node->from : node->format, operands[i]);
+        decode(x[i], operand_format(node), operands[i]);
     if (node->kind == NODE_FLOAT_TO_INTEGER) {
         to_integer(result, x[0], node->width, node->is_signed);
     } else {

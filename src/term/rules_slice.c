@@ -88,15 +88,20 @@ static Term narrow_operation(Terms *t, const Node *node)
     return remake(t, operation, x, same_bits(t, node, y));
 }
 
-/* (c ? x : y)[i, n]  =>  c ? x[i, n] : y[i, n], if both arms are extensions or the like */
+/* (c ? x : y)[i, n]  =>  c ? x[i, n] : y[i, n], if both arms are extensions or the like, or they
+ * differ only in other bits */
 static Term narrow_select(Terms *t, const Node *node)
 {
     const Node *select = match(t, node->operands[0], NODE_ITE);
-    if (!select || !cuts_cleanly(t, node, select->operands[1]) ||
-        !cuts_cleanly(t, node, select->operands[2]))
+    if (!select)
         return 0;
-    Term yes = same_bits(t, node, select->operands[1]);
-    return term_ite(t, select->operands[0], yes, same_bits(t, node, select->operands[2]));
+    unsigned clean =
+        cuts_cleanly(t, node, select->operands[1]) + cuts_cleanly(t, node, select->operands[2]);
+    if (!clean || (clean == 1 && entry_of(t, node->operands[0])->selects > 2))
+        return 0;
+    Term yes = same_bits(t, node, select->operands[1]),
+         no = same_bits(t, node, select->operands[2]);
+    return clean == 2 || yes == no ? term_ite(t, select->operands[0], yes, no) : 0;
 }
 
 /* One term for two neighbours, or 0. */

@@ -21,6 +21,7 @@ typedef struct Cell {
 
 struct Simulation {
     Terms *t;
+    const Kernels *kernels;
     Sampler sampler;
     uint64_t seed;
     uint64_t points[SIMULATION_POINTS]; /* a random word for each */
@@ -38,6 +39,7 @@ Simulation *simulation_new(Terms *t, Term subject, uint64_t seed)
     Simulation *s = NEW(t->arena, Simulation);
     s->t = t;
     s->sampler = sampler_new(t, subject);
+    s->kernels = kernels_by_speed(0);
     s->seed = seed;
     s->cells.arena = t->arena;
     simulation_next(s);
@@ -161,7 +163,7 @@ static void update(void *context, Term term)
         for (unsigned point = 0; point < SIMULATION_POINTS; point++)
             column_set(cell->column, point, leaf_value(s, term, point));
     else
-        column_compute(node, operands, cell->column, 1);
+        column_compute(s->kernels, node, operands, cell->column, 1);
 }
 
 static Column evaluate(Simulation *s, Term term)

@@ -105,6 +105,17 @@ static inline bool format_equal(Format a, Format b)
     return a.exponent_bits == b.exponent_bits && a.fraction_bits == b.fraction_bits;
 }
 
+static inline Format operand_format(const Node *node)
+{
+    return node->kind == NODE_FLOAT_CONVERT ? node->from : node->format;
+}
+
+/* How many operands of a floating-point operation are floats. They come first. */
+static inline unsigned float_operands(const Node *node)
+{
+    return node->arity - (node->kind == NODE_FLOAT_SCALE || node->kind == NODE_FLOAT_FROM_INTEGER);
+}
+
 /* The term for an operation, folded and rewritten. The arity and the roles are filled in here. An
  * operation that is asked for while its own rules run is stored as it is, so rules cannot loop. */
 Term term_make(Terms *t, Node node);

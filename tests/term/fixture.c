@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include "term/enumeration.h"
+
 #include <stdlib.h>
 
 const Format tiny_format = {3, 2}, half_format = {5, 10}, bfloat_format = {8, 7},
@@ -59,6 +61,14 @@ Term twins_plain(Twins *twins, Term rewritten)
     return copy_term((Copy){twins->rewriting, twins->plain, &twins->to_plain}, rewritten);
 }
 
+bool never_holds(Terms *t, Term condition)
+{
+    Enumeration *enumeration = enumeration_new(t, condition, 32);
+    ck_assert_ptr_nonnull(enumeration);
+    Model *model = NULL;
+    return enumeration_run(enumeration, deadline_in(1e6), &model) == ENUMERATED_NONE;
+}
+
 static Format format_of(uint32_t width)
 {
     const Format formats[] = {half_format, float_format, double_format, quad_format};
@@ -68,9 +78,7 @@ static Format format_of(uint32_t width)
     return tiny_format;
 }
 
-/* `width` is 0 unless the operation needs to be told it. `option` is the lowest bit of an
- * extraction, a rounding or a signedness. */
-static Term operate(Terms *t, NodeKind kind, const Term *x, uint32_t width, uint32_t option)
+Term operate(Terms *t, NodeKind kind, const Term *x, uint32_t width, uint32_t option)
 {
     Format format = format_of(term_width(t, x[0]));
     Node node = {

@@ -21,6 +21,13 @@ Term twins_variable(Twins *twins, uint32_t width, Flavor flavor, const char *nam
 Term twins_rewritten(Twins *twins, Term plain);
 Term twins_plain(Twins *twins, Term rewritten);
 
+/* By enumeration. */
+bool never_holds(Terms *t, Term condition);
+
+/* `width` is read if the operands do not settle it. `option` is the lowest bit of an extraction, a
+ * rounding or a signedness. */
+Term operate(Terms *t, NodeKind kind, const Term *x, uint32_t width, uint32_t option);
+
 /* A plain term from text such as "(add x (concat 0:2 y:2))". A leaf has `width` bits unless a width
  * follows it, but c, d and e are conditions. Extraction is "extract:WIDTH@LOW"; "sext", "zext" and
  * conversions take ":WIDTH". Floats are tiny_format, unless they have a wider one's width. */
@@ -46,6 +53,6 @@ Suite *rule_suite(void);
 Suite *random_suite(void);
 Suite *store_suite(void);
 Suite *evaluation_suite(void);
-Suite *float_suite(void);
+Suite *operation_suite(void);
 
 #endif

@@ -3,6 +3,7 @@
 int main(void)
 {
     SRunner *runner = srunner_create(random_suite());
+    srunner_add_suite(runner, operation_suite());
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner);
     srunner_free(runner);

@@ -1,0 +1,78 @@
+/* The loops of kernel.h but for packing. A file includes this once, with KERNEL_TARGET defined as
+ * the attribute of its instruction set. */
+#include "term/kernel.h"
+#include "term/store.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+_Static_assert(FLT_EVAL_METHOD == 0, "float and double are computed in their own formats");
+
+#define KERNEL_INLINE static inline __attribute__((always_inline)) KERNEL_TARGET
+/* Inlining would lose what restrict says of the parameters. */
+#define KERNEL_APART static __attribute__((noinline)) KERNEL_TARGET
+#define PASTE_EXPANDED(a, b, c) a##b##c
+#define PASTE(a, b, c) PASTE_EXPANDED(a, b, c)
+/* The count is seen to be a multiple of every vector's, so -O2 finds the loop worth vectorizing. */
+#define EACH_POINT(groups, statement)                            \
+    for (size_t i = 0; i < (size_t)(groups) * GROUP_POINTS; i++) \
+    statement
+
+#define BITS 8
+#define REAL float
+#define WIDE uint16_t
+#include "term/kernel_lanes.h"
+
+#define BITS 16
+#define REAL float
+#define WIDE uint32_t
+#include "term/kernel_lanes.h" // NOLINT(readability-duplicate-include)
+
+#define BITS 32
+#define REAL double
+#define WIDE uint64_t
+#include "term/kernel_lanes.h" // NOLINT(readability-duplicate-include)
+
+#define BITS 64
+#define REAL uint64_t
+#define WIDE unsigned __int128
+#include "term/kernel_lanes.h" // NOLINT(readability-duplicate-include)
+
+#include "term/kernel_float.h"
+
+static void integer(const Job *job)
+{
+    const void *const *x = job->operands;
+    switch (job->bits) {
+    case 8:
+        integer_8(job, x[0], x[1], x[2], job->result);
+        break;
+    case 16:
+        integer_16(job, x[0], x[1], x[2], job->result);
+        break;
+    case 32:
+        integer_32(job, x[0], x[1], x[2], job->result);
+        break;
+    default:
+        integer_64(job, x[0], x[1], x[2], job->result);
+    }
+}
+
+static void resize(void *to, uint32_t to_bits, const void *from, uint32_t from_bits,
+                   uint32_t groups)
+{
+    switch (to_bits) {
+    case 8:
+        resize_8(to, from, from_bits, groups);
+        break;
+    case 16:
+        resize_16(to, from, from_bits, groups);
+        break;
+    case 32:
+        resize_32(to, from, from_bits, groups);
+        break;
+    default:
+        resize_64(to, from, from_bits, groups);
+    }
+}
