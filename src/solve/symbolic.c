@@ -144,21 +144,32 @@ static bool is_outside_quantifier(const Abstraction *abstraction, unsigned unive
     return !(universal_roles & ROLE_INPUT);
 }
 
+static Answer solve_exactly(Terms *t, Term condition, unsigned universal_roles, uint32_t steps,
+                            Deadline deadline)
+{
+    Arena arena = {0};
+    Symbolic s = {.circuit = circuit_new(&arena, deadline)};
+    if (steps / STEPS_PER_GATE < s.circuit.most_gates)
+        s.circuit.most_gates = steps / STEPS_PER_GATE;
+    s.blaster = blaster_new(t, &s.circuit);
+    Answer answer = run(&s, condition, universal_roles, steps);
+    arena_free(&arena);
+    return answer;
+}
+
 Answer solve_symbolically(Terms *t, Term condition, unsigned universal_roles, uint32_t steps,
                           Deadline deadline)
 {
     Arena arena = {0};
-    Symbolic s = {.circuit = circuit_new(&arena, deadline)};
-    s.circuit.most_gates = steps / STEPS_PER_GATE;
-    s.blaster = blaster_new(t, &s.circuit);
     Abstraction abstraction = abstraction_new(t, &arena, true);
     Term image = abstract(&abstraction, condition, 0);
     if (!is_outside_quantifier(&abstraction, universal_roles))
         image = condition;
-    Answer answer = run(&s, image, universal_roles, steps);
-    if (answer.status == STATUS_SATISFIABLE && image != condition &&
-        (universal_roles || !model_holds(answer.model, condition)))
-        answer = (Answer){.reason = REASON_GAVE_UP};
     arena_free(&arena);
-    return answer;
+    Answer answer = solve_exactly(t, image, universal_roles, steps, deadline);
+    if (answer.status != STATUS_SATISFIABLE || image == condition)
+        return answer;
+    if (universal_roles)
+        return solve_exactly(t, condition, universal_roles, steps, deadline);
+    return model_holds(answer.model, condition) ? answer : (Answer){.reason = REASON_GAVE_UP};
 }

@@ -99,6 +99,9 @@ Answer z3_solve(Z3Solver *solver, Terms *t, Term condition, unsigned universal_r
         formula ? check(&x, formula, universal_roles, deadline) : (Answer){.reason = x.failure};
     translation_release(&x);
     arena_free(&arena);
+    /* What a context keeps counts against the limit of every later query. */
+    if (Z3_get_estimated_alloc_size() > (uint64_t)MOST_MEGABYTES << 18)
+        z3_release(solver);
     return answer;
 }
 

@@ -44,7 +44,7 @@ static bool agrees_at(Blaster *blaster, Term term, uint64_t point, bool *values)
             words[1] = point & 64 ? point : -(words[0] >> 63);
         }
         mpz_t view;
-        Bits value = bits_from_mpz(&arena, inputs.width, bits_view(view, (Bits){128, words}));
+        Bits value = bits_from_mpz(&test_arena, inputs.width, bits_view(view, (Bits){128, words}));
         model_set(model, blaster->variables.items[i], value);
         for (uint32_t bit = 0; bit < inputs.width; bit++)
             values[inputs.bits[bit] >> 1] = bits_test(value, bit);
@@ -60,11 +60,11 @@ static bool agrees_at(Blaster *blaster, Term term, uint64_t point, bool *values)
 
 static void check_circuit(Terms *t, Term term, uint64_t points)
 {
-    Circuit circuit = circuit_new(&arena, ample_time());
+    Circuit circuit = circuit_new(&test_arena, ample_time());
     Blaster blaster = blaster_new(t, &circuit);
     blast_condition(&blaster, term);
     ck_assert_ptr_null(circuit.failure);
-    bool *values = NEW_ARRAY(&arena, bool, circuit.gates.count);
+    bool *values = NEW_ARRAY(&test_arena, bool, circuit.gates.count);
     for (uint64_t point = 0; point < points; point++)
         if (!agrees_at(&blaster, term, point, values))
             ck_abort_msg("%s differs at point %u", term_string(t, term), (unsigned)point);
@@ -72,7 +72,7 @@ static void check_circuit(Terms *t, Term term, uint64_t points)
 
 START_TEST(narrow_operations_on_all_values)
 {
-    Terms *t = terms_new(&arena, false);
+    Terms *t = terms_new(&test_arena, false);
     for (uint32_t width = 1; width <= 5; width++) {
         Term a = new_input(t, width), b = new_input(t, width);
         check_circuit(t, apply_kind(t, _i, a, b), 1U << (2 * width));
@@ -88,7 +88,7 @@ END_TEST
 START_TEST(wide_operations_on_samples)
 {
     static const uint32_t widths[] = {13, 32, 64, 67};
-    Terms *t = terms_new(&arena, false);
+    Terms *t = terms_new(&test_arena, false);
     for (unsigned i = 0; i < COUNT_OF(widths); i++) {
         Term a = new_input(t, widths[i]), b = new_input(t, widths[i]);
         check_circuit(t, apply_kind(t, _i, a, b), 100);
@@ -104,7 +104,7 @@ START_TEST(gates_and_their_clauses_follow_truth_tables)
     enum { INPUTS = 5, WIRES = 40 };
     static const uint32_t columns[] = {0xaaaaaaaa, 0xcccccccc, 0xf0f0f0f0, 0xff00ff00, 0xffff0000};
     for (uint64_t seed = 0; seed < 300; seed++) {
-        Circuit c = circuit_new(&arena, ample_time());
+        Circuit c = circuit_new(&test_arena, ample_time());
         Word inputs = word_input(&c, INPUTS);
         Wire wires[WIRES] = {WIRE_FALSE};
         uint32_t tables[WIRES] = {0};
@@ -133,7 +133,7 @@ START_TEST(gates_and_their_clauses_follow_truth_tables)
             sat_assert(sat, wires[i]);
             Status status = sat_solve(sat, 0, ample_time());
             ck_assert_int_eq(status, possible ? STATUS_SATISFIABLE : STATUS_UNSATISFIABLE);
-            ck_assert(!possible || (possible >> bits_low(sat_value(sat, &arena, inputs))) & 1);
+            ck_assert(!possible || (possible >> bits_low(sat_value(sat, &test_arena, inputs))) & 1);
         }
         sat_release(sat);
     }

@@ -23,7 +23,7 @@ static Term cycle(Terms *t, uint32_t width)
 
 START_TEST(the_cheapest_rung_answers)
 {
-    Terms *t = terms_new(&arena, true);
+    Terms *t = terms_new(&test_arena, true);
     Term x = new_input(t, 64), y = new_input(t, 64);
     expect(full(t, TERM_FALSE), STATUS_UNSATISFIABLE, "simplify");
     expect(full(t, TERM_TRUE), STATUS_SATISFIABLE, "simplify");
@@ -37,7 +37,7 @@ END_TEST
 
 START_TEST(a_glance_leaves_the_solvers_alone)
 {
-    Terms *t = terms_new(&arena, true);
+    Terms *t = terms_new(&test_arena, true);
     Answer answer = solve(solver, t, cycle(t, 4000), EFFORT_GLANCE, ample_time());
     ck_assert_int_eq(answer.status, STATUS_UNKNOWN);
     ck_assert_ptr_nonnull(answer.reason);
@@ -48,7 +48,7 @@ END_TEST
 START_TEST(a_deadline_gives_unknown)
 {
     static const double seconds[] = {0, 0.1};
-    Terms *t = terms_new(&arena, true);
+    Terms *t = terms_new(&test_arena, true);
     Term number =
         term_mul(t, term_unsigned(t, 128, UINT64_MAX >> 3), term_unsigned(t, 128, UINT64_MAX - 58));
     Term product =
@@ -63,7 +63,7 @@ END_TEST
 START_TEST(functions_are_consistent_and_no_more)
 {
     Effort effort = _i ? EFFORT_Z3_ONLY : EFFORT_FULL;
-    Terms *t = terms_new(&arena, true);
+    Terms *t = terms_new(&test_arena, true);
     Symbol f = term_symbol(t, 64, FLAVOR_INTEGER, "memory");
     Term p = new_input(t, 64), q = new_input(t, 64);
     Term at_p = term_apply(t, f, term_apply(t, f, p, TERM_TRUE, 0), TERM_TRUE, 0);
@@ -78,7 +78,7 @@ END_TEST
 
 START_TEST(deep_terms_need_no_deep_stack)
 {
-    Terms *t = terms_new(&arena, false);
+    Terms *t = terms_new(&test_arena, false);
     Term x = new_input(t, 1), y = new_input(t, 1), chain = cycle(t, 40);
     for (unsigned i = 0; i < 50000; i++)
         chain = term_and(t, term_xor(t, term_xor(t, chain, x), x), y);
@@ -90,7 +90,7 @@ START_TEST(quantifiers_bind_by_role)
 {
     Effort effort = _i ? EFFORT_Z3_ONLY : EFFORT_GLANCE;
     const char *method = _i ? "z3" : "bdd";
-    Terms *t = terms_new(&arena, true);
+    Terms *t = terms_new(&test_arena, true);
     Term x = new_input(t, 16);
     Term choice = term_variable(t, 16, ROLE_SOURCE_UNDEF, FLAVOR_INTEGER, "u");
     Answer largest =
@@ -107,7 +107,7 @@ END_TEST
 
 START_TEST(scripts_keep_names_apart_and_harmless)
 {
-    Terms *t = terms_new(&arena, true);
+    Terms *t = terms_new(&test_arena, true);
     Term x = term_variable(t, 8, ROLE_INPUT, FLAVOR_INTEGER, "%a|) (exit");
     Term y = term_variable(t, 8, ROLE_SOURCE_UNDEF, FLAVOR_INTEGER, "%a|) (exit");
     const char *script = solve_script(solver, t, term_ult(t, x, y), 0);

@@ -55,7 +55,7 @@ static TermList specimens(Terms *t, uint64_t kinds)
         Term term;
         for (unsigned variant = 0; ((kinds >> kind) & 1) && (term = specimen(t, kind, variant));
              variant++)
-            VEC_PUSH(&arena, list, term);
+            VEC_PUSH(&test_arena, list, term);
     }
     return list;
 }
@@ -77,7 +77,7 @@ static Status status_of(Terms *t, Term condition)
 START_TEST(lemma_holds_and_excludes_wrong_results)
 {
     const Lemma *lemma = lemma_at(_i);
-    Terms *t = terms_new(&arena, false);
+    Terms *t = terms_new(&test_arena, false);
     TermList firsts = specimens(t, lemma->kinds);
     TermList seconds = lemma->about_one ? firsts : specimens(t, lemma->other_kinds);
     for (uint32_t i = 0; i < firsts.count; i++) {

@@ -103,7 +103,7 @@ static Term parse_operation(Parser *p, const char *word)
 static Term parse_float(Parser *p, const char *word)
 {
     double value = strtod(word, NULL);
-    Term bits = term_constant(p->t, (Bits){64, arena_copy(&arena, &value, sizeof value)});
+    Term bits = term_constant(p->t, (Bits){64, arena_copy(&test_arena, &value, sizeof value)});
     return p->width == 64 ? bits : float_convert(p->t, (Format){11, 52}, (Format){8, 23}, bits);
 }
 
@@ -131,7 +131,7 @@ static Term parse(Parser *p)
 
 Term parse_term(Terms *t, uint32_t width, const char *text)
 {
-    Parser p = {.t = t, .width = width, .rest = arena_strdup(&arena, text)};
+    Parser p = {.t = t, .width = width, .rest = arena_strdup(&test_arena, text)};
     Term term = parse(&p);
     ck_assert_msg(!p.rest, "left over: %s", p.rest);
     return term;

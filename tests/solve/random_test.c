@@ -65,10 +65,10 @@ static Term random_condition(Terms *t, uint64_t seed, bool with_function)
     Generator g = {.t = t, .state = seed};
     g.function = with_function ? term_symbol(t, WIDTH, FLAVOR_INTEGER, "f") : 0;
     for (unsigned i = 0; i < 3; i++)
-        VEC_PUSH(&arena, g.pool,
+        VEC_PUSH(&test_arena, g.pool,
                  term_variable(t, WIDTH, i ? ROLE_INPUT : ROLE_SOURCE_UNDEF, FLAVOR_INTEGER, "x"));
     for (unsigned i = 2 + below(&g, 8); i > 0; i--)
-        VEC_PUSH(&arena, g.pool, operation(&g));
+        VEC_PUSH(&test_arena, g.pool, operation(&g));
     Term condition = comparison(&g);
     for (unsigned i = 2 + below(&g, 5); i > 0; i--) {
         Term conjunct = comparison(&g);
@@ -82,7 +82,8 @@ static void expect(Terms *t, Term condition, Answer answer, Status expected, boo
 {
     if (answer.status == STATUS_UNKNOWN && may_give_up)
         return;
-    ck_assert_msg(answer.status == expected, "%s", term_string(t, condition));
+    ck_assert_msg(answer.status == expected, "%s (%s): %.2000s", answer.method, answer.reason,
+                  term_string(t, condition));
     ck_assert(expected == STATUS_UNSATISFIABLE || model_holds(answer.model, condition));
 }
 
@@ -91,7 +92,7 @@ START_TEST(deciders_agree)
     bool with_function = _i % 3 == 2;
     unsigned satisfiable = 0;
     for (unsigned i = 0; i < CONDITIONS_PER_TEST; i++) {
-        Terms *t = terms_new(&arena, i % 4);
+        Terms *t = terms_new(&test_arena, i % 4);
         Term condition = random_condition(t, hash_mix(_i, i), with_function);
         Answer by_z3 = solve(solver, t, condition, EFFORT_Z3_ONLY, ample_time());
         Status expected = with_function ? by_z3.status : by_brute_force(t, condition);
@@ -120,7 +121,7 @@ START_TEST(whole_numbers_prove_only_what_holds)
     Z3Solver z3 = {0};
     unsigned proved = 0;
     for (unsigned i = 0; i < CONDITIONS_PER_TEST; i++) {
-        Terms *t = terms_new(&arena, i % 4);
+        Terms *t = terms_new(&test_arena, i % 4);
         Term condition = random_condition(t, hash_mix(_i, i), false);
         Answer answer = solve_in_integers(&z3, t, condition, deadline_in(0.02));
         expect(t, condition, answer, by_brute_force(t, condition), true);
@@ -147,7 +148,7 @@ static Term at_every_choice(Terms *t, Term condition)
 START_TEST(quantifiers_agree_with_their_expansion)
 {
     for (unsigned i = 0; i < CONDITIONS_PER_TEST; i++) {
-        Terms *t = terms_new(&arena, i % 4);
+        Terms *t = terms_new(&test_arena, i % 4);
         Term condition = random_condition(t, hash_mix(_i, i), false);
         condition = i % 2 ? condition : term_not(t, condition);
         Term expanded = at_every_choice(t, condition);

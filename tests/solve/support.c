@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-Arena arena;
+Arena test_arena;
 Solver *solver;
 
 Deadline ample_time(void)
@@ -20,7 +20,7 @@ static void set_up(void)
 static void tear_down(void)
 {
     solver_free(solver);
-    arena_free(&arena);
+    arena_free(&test_arena);
 }
 
 TCase *add_case(Suite *suite, const char *name)

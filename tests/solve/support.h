@@ -7,12 +7,12 @@
 
 #include <check.h>
 
-extern Arena arena;
+extern Arena test_arena;
 extern Solver *solver;
 
 /* Long enough never to matter. */
 Deadline ample_time(void);
-/* A case of the suite, with a fresh arena and solver for each test. */
+/* A case of the suite, with a fresh test_arena and solver for each test. */
 TCase *add_case(Suite *suite, const char *name);
 
 Term new_input(Terms *t, uint32_t width);

@@ -49,7 +49,7 @@ static const struct Pair {
 
 static Status refutation(const char *claim, uint32_t width)
 {
-    Terms *t = terms_new(&arena, true);
+    Terms *t = terms_new(&test_arena, true);
     Term failure = term_not(t, parse_term(t, width, claim));
     return solve(solver, t, failure, EFFORT_FULL, ample_time()).status;
 }
