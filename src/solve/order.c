@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-enum { NARROWEST_STEERED = 4 };
+/* With few inputs no diagram is large, and more variables would only make it so. */
+enum { NARROWEST_STEERED = 4, FEW_INPUTS = 20 };
 
 /* Above every bit of a word. */
 static const int64_t steering_height = (int64_t)1 << 40;
@@ -105,17 +106,18 @@ static int compare_places(const void *first, const void *second)
 Order order_of(const Blaster *blaster)
 {
     Arena *arena = blaster->circuit->arena;
-    uint32_t count = blaster->words.count;
+    uint32_t count = blaster->words.count, inputs = 0;
     Layout layout = {.blaster = blaster,
                      .links = NEW_ARRAY(arena, Link, count),
                      .placed = NEW_ARRAY(arena, uint32_t, blaster->circuit->gates.count)};
     Node *nodes = NEW_ARRAY(arena, Node, count);
     for (uint32_t i = 0; i < count; i++) {
         nodes[i] = circuit_node(blaster->t, blaster->words.items[i].term);
+        inputs += nodes[i].kind == NODE_VARIABLE ? nodes[i].width : 0;
         layout.links[i].parent = i;
         align_operands(&layout, i, &nodes[i]);
     }
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count && inputs > FEW_INPUTS; i++)
         place_steering(&layout, i, &nodes[i]);
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t bit = 0; nodes[i].kind == NODE_VARIABLE && bit < nodes[i].width; bit++)
