@@ -56,7 +56,8 @@ typedef struct Verification {
     uint32_t note_count;
     const char **notes;
     /* The instance to emit: the one that fails or is undecided, or else a proved one. The module
-     * and its typing are NULL if there is none. The handle is its RuleAnswer's, if it is invalid. */
+     * and its typing are NULL if there is none. The handle is its RuleAnswer's, if it is invalid.
+     */
     const char *module, *typing;
     void *handle;
 } Verification;

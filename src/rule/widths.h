@@ -19,4 +19,7 @@ typedef struct Widths {
 /* Reads a list such as "1-8,i32,64,half,double,v4" or "all". Returns NULL, or what is wrong. */
 const char *widths_parse(Arena *arena, const char *list, Widths *widths);
 
+/* The same, with the default for each of integers, floats and lanes where none is listed. */
+Widths widths_with_defaults(Widths widths);
+
 #endif
