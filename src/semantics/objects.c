@@ -1,0 +1,298 @@
+/* Where objects lie, and what may be done to them. */
+#include "semantics/objects.h"
+
+#include "term/node.h"
+
+enum { MOST_DEPTH = 64, MOST_ACCESSED = 48 };
+
+Term object_is_local(Terms *t, Term object)
+{
+    return term_sign(t, object);
+}
+
+Term object_is_constant(Terms *t, Term object)
+{
+    return term_eq(t, term_extract(t, object, OBJECT_BITS - 3, 3),
+                   term_unsigned(t, 3, FIRST_CONSTANT_OBJECT >> (OBJECT_BITS - 3)));
+}
+
+static Term fact_of(Environment *env, const char *name, uint32_t width, Flavor flavor, Term object)
+{
+    return term_apply(env->t, environment_symbol(env, name, 0, width, flavor), object, 0, 0);
+}
+
+/* The named object that the term is, if it is a constant and the object has a place. */
+static const NamedObject *placed_object(const Environment *env, Term object)
+{
+    if (!term_is_constant(env->t, object))
+        return NULL;
+    const NamedObject *named = object_numbered(env, bits_low(term_bits(env->t, object)));
+    return named && named->start ? named : NULL;
+}
+
+static Extent extent_ite(Terms *t, Term condition, Extent yes, Extent no)
+{
+    return (Extent){term_ite(t, condition, yes.start, no.start),
+                    term_ite(t, condition, yes.end, no.end),
+                    term_ite(t, condition, yes.is_sound, no.is_sound)};
+}
+
+/* layout_axioms make it sound. */
+static Extent named_extent(Terms *t, const NamedObject *named, uint32_t bits)
+{
+    return (Extent){term_zext(t, named->start, bits),
+                    term_zext(t, term_add(t, named->start, named->length), bits),
+                    bits == named->address_bits ? TERM_TRUE : TERM_FALSE};
+}
+
+static Extent unknown_extent(Environment *env, Term object, uint32_t bits)
+{
+    Terms *t = env->t;
+    Term start = term_zext(t, fact_of(env, "start", 64, FLAVOR_OBJECT_START, object), bits);
+    Term end = term_zext(t, fact_of(env, "end", 64, FLAVOR_OBJECT_END, object), bits);
+    Term is_small = term_not(t, term_sign(t, term_sub(t, end, start)));
+    return (Extent){start, end, term_and(t, term_ule(t, start, end), is_small)};
+}
+
+static Extent among_named(Environment *env, Term object, uint32_t bits)
+{
+    Terms *t = env->t;
+    const Objects *objects = env->objects;
+    Extent extent = unknown_extent(env, object, bits);
+    for (uint32_t i = 0; i < objects->globals.count + objects->hidden.count; i++) {
+        const NamedObject *named = i < objects->globals.count
+                                       ? objects->globals.items[i]
+                                       : objects->hidden.items[i - objects->globals.count];
+        Term is_it = named->start ? term_eq(t, object, object_term(t, named->number)) : TERM_FALSE;
+        if (is_it != TERM_FALSE)
+            extent = extent_ite(t, is_it, named_extent(t, named, bits), extent);
+    }
+    return extent;
+}
+
+static Extent extent_at_depth(Environment *env, Term object, uint32_t bits, unsigned depth)
+{
+    Terms *t = env->t;
+    uint64_t key = (uint64_t)object << 8 | bits;
+    const Extent *known = (const Extent *)map_get(&env->objects->extents, key);
+    if (known)
+        return *known;
+    Node node = term_node(t, object);
+    const NamedObject *named = placed_object(env, object);
+    Extent extent;
+    if (named)
+        extent = named_extent(t, named, bits);
+    else if (node.kind == NODE_CONSTANT)
+        extent = unknown_extent(env, object, bits);
+    else if (node.kind == NODE_ITE && depth < MOST_DEPTH)
+        extent =
+            extent_ite(t, node.operands[0], extent_at_depth(env, node.operands[1], bits, depth + 1),
+                       extent_at_depth(env, node.operands[2], bits, depth + 1));
+    else
+        extent = among_named(env, object, bits);
+    map_put(&env->objects->extents, key, (uintptr_t)arena_copy(env->arena, &extent, sizeof extent));
+    return extent;
+}
+
+Extent object_extent(Environment *env, Term object, uint32_t address_bits)
+{
+    return extent_at_depth(env, object, address_bits, 0);
+}
+
+static bool may_be_null(const NamedObject *named)
+{
+    const Global *global = named->globals[named->globals[SOURCE] ? SOURCE : TARGET];
+    return global && global->may_be_null;
+}
+
+static Term contains_at_depth(Environment *env, Term object, Term address, Term size,
+                              bool null_is_valid, unsigned depth)
+{
+    Terms *t = env->t;
+    uint32_t bits = term_width(t, address);
+    const NamedObject *named = placed_object(env, object);
+    /* By the offset, in which the object's own address cancels out. */
+    if (named && named->address_bits == bits) {
+        Term offset = term_sub(t, address, named->start);
+        return term_and(t, term_ule(t, size, named->length),
+                        term_ule(t, offset, term_sub(t, named->length, size)));
+    }
+    Node choice = term_node(t, object), place = term_node(t, address);
+    if (choice.kind == NODE_ITE && place.kind == NODE_ITE && depth < 4 &&
+        choice.operands[0] == place.operands[0])
+        return term_ite(t, choice.operands[0],
+                        contains_at_depth(env, choice.operands[1], place.operands[1], size,
+                                          null_is_valid, depth + 1),
+                        contains_at_depth(env, choice.operands[2], place.operands[2], size,
+                                          null_is_valid, depth + 1));
+    Extent extent = object_extent(env, object, bits);
+    Term inside = term_and(t, term_ule(t, extent.start, address), term_ule(t, address, extent.end));
+    inside = term_and(t, inside, term_ule(t, size, term_sub(t, extent.end, address)));
+    inside = term_and(t, extent.is_sound, inside);
+    if (null_is_valid)
+        return inside;
+    return term_ite(t, term_is_zero(t, object),
+                    term_and(t, term_is_zero(t, address), term_is_zero(t, size)),
+                    term_and(t, term_not(t, term_is_zero(t, extent.start)), inside));
+}
+
+Term object_contains(Environment *env, Term object, Term address, Term size, bool null_is_valid)
+{
+    return contains_at_depth(env, object, address, size, null_is_valid, 0);
+}
+
+/* Is it a global variable or a local? Those are writable unless constant, and are never freed. */
+static Term is_declared(Environment *env, Term object)
+{
+    Terms *t = env->t;
+    Term declared = term_or(t, object_is_local(t, object), object_is_constant(t, object));
+    for (uint32_t i = 0; i < env->objects->globals.count; i++) {
+        uint32_t number = env->objects->globals.items[i]->number;
+        if (number < FIRST_CONSTANT_OBJECT)
+            declared = term_or(t, declared, term_eq(t, object, object_term(t, number)));
+    }
+    return declared;
+}
+
+Term object_is_writable(Environment *env, Term object)
+{
+    Terms *t = env->t;
+    return term_ite(t, is_declared(env, object), term_not(t, object_is_constant(t, object)),
+                    term_not(t, fact_of(env, "readonly", 1, FLAVOR_RARE, object)));
+}
+
+Term object_freed_after(Environment *env, Term object)
+{
+    Terms *t = env->t;
+    Term never = term_unsigned(t, COUNTER_BITS, 0);
+    if (!env->objects->may_free)
+        return never;
+    return term_ite(t, is_declared(env, object), never,
+                    fact_of(env, "freed_after", COUNTER_BITS, FLAVOR_RARE, object));
+}
+
+void object_note_access(Environment *env, Term object, const Type *pointer)
+{
+    TermList *accessed = &env->objects->accessed;
+    Node node = term_node(env->t, object);
+    if (accessed->count >= MOST_ACCESSED || node.kind == NODE_CONSTANT ||
+        (node.roles & ~ROLE_INPUT) || pointer->address_space)
+        return;
+    env->objects->accessed_bits = pointer->bits;
+    for (uint32_t i = 0; i < accessed->count; i++)
+        if (accessed->items[i] == object)
+            return;
+    VEC_PUSH(env->arena, *accessed, object);
+}
+
+static Term apart(Terms *t, Extent a, Extent b)
+{
+    return term_or(t, term_ule(t, a.end, b.start), term_ule(t, b.end, a.start));
+}
+
+static bool may_share_addresses(const NamedObject *a, const NamedObject *b)
+{
+    const Global *first = a->globals[a->globals[SOURCE] ? SOURCE : TARGET];
+    const Global *second = b->globals[b->globals[SOURCE] ? SOURCE : TARGET];
+    if (a->address_bits != b->address_bits)
+        return true;
+    if (first && second)
+        return first->may_be_merged || second->may_be_merged || first->may_be_null ||
+               second->may_be_null;
+    /* The target may put locals whose lifetimes are apart in one place. */
+    return a->has_lifetime[TARGET] && b->has_lifetime[TARGET];
+}
+
+/* A function has no size, but it has an address of its own. */
+static Extent occupied(Terms *t, const NamedObject *named)
+{
+    Extent extent = named_extent(t, named, named->address_bits);
+    const Global *global = named->globals[named->globals[SOURCE] ? SOURCE : TARGET];
+    if (global && global->is_function && !named->size)
+        extent.end = term_add(t, extent.end, term_unsigned(t, named->address_bits, 1));
+    return extent;
+}
+
+/* Nobody else knows where a local that only the source has will lie, so the source may keep it
+ * away from all that is passed in. */
+static void avoid_arguments(Environment *env, const NamedObject *named, TermList *axioms)
+{
+    Terms *t = env->t;
+    const Function *source = env->functions[SOURCE];
+    Extent extent = occupied(t, named);
+    for (uint32_t i = 0; i < source->parameter_count; i++) {
+        Term address =
+            source->parameters[i]->type->kind == TYPE_POINTER ? env->arguments[i][0].lane.bits : 0;
+        if (address && term_width(t, address) == named->address_bits && named->address_bits >= 32)
+            VEC_PUSH(
+                env->arena, *axioms,
+                term_or(t, term_ult(t, address, extent.start), term_ult(t, extent.end, address)));
+    }
+}
+
+/* Is it an ordinary object that is there throughout, and no constant in disguise? */
+static Term is_lasting(Environment *env, Term object, Extent extent)
+{
+    Terms *t = env->t;
+    Term is_outside = term_ult(t, object, object_term(t, FIRST_CONSTANT_OBJECT));
+    Term exists = term_and(t, extent.is_sound, term_not(t, term_is_zero(t, object)));
+    return term_and(t, term_and(t, is_outside, exists),
+                    term_is_zero(t, object_freed_after(env, object)));
+}
+
+static void separate_accessed(Environment *env, NamedObject *const *named, uint32_t named_count,
+                              uint32_t bits, TermList *axioms)
+{
+    Terms *t = env->t;
+    const TermList *accessed = &env->objects->accessed;
+    for (uint32_t i = 0; i < accessed->count; i++) {
+        Term object = accessed->items[i];
+        Extent extent = object_extent(env, object, bits);
+        Term lasting = is_lasting(env, object, extent);
+        for (uint32_t j = 0; j < i; j++) {
+            Term other = accessed->items[j];
+            Extent other_extent = object_extent(env, other, bits);
+            Term both = term_and(t, lasting, is_lasting(env, other, other_extent));
+            VEC_PUSH(env->arena, *axioms,
+                     term_implies(t, term_and(t, both, term_ne(t, object, other)),
+                                  apart(t, extent, other_extent)));
+        }
+        /* A pointer from outside into a constant is taken as one into a twin of that constant. */
+        for (uint32_t j = 0; j < named_count && j < MOST_ACCESSED; j++) {
+            Term other = object_term(t, named[j]->number);
+            if (named[j]->address_bits == bits && object_is_constant(t, other) == TERM_FALSE &&
+                !may_be_null(named[j]))
+                VEC_PUSH(env->arena, *axioms,
+                         term_implies(t, term_and(t, lasting, term_ne(t, object, other)),
+                                      apart(t, extent, occupied(t, named[j]))));
+        }
+    }
+}
+
+TermList layout_axioms(Environment *env)
+{
+    Terms *t = env->t;
+    const Objects *objects = env->objects;
+    TermList axioms = {0};
+    VEC(NamedObject *) named = {0};
+    for (uint32_t i = 0; i < objects->globals.count; i++)
+        VEC_PUSH(env->arena, named, objects->globals.items[i]);
+    for (uint32_t i = 0; i < objects->hidden.count; i++)
+        if (objects->hidden.items[i]->start)
+            VEC_PUSH(env->arena, named, objects->hidden.items[i]);
+    for (uint32_t i = 0; i < named.count; i++) {
+        const NamedObject *object = named.items[i];
+        Extent extent = occupied(t, object);
+        VEC_PUSH(env->arena, axioms, term_ule(t, extent.start, extent.end));
+        if (!may_be_null(object) && !object->null_is_valid)
+            VEC_PUSH(env->arena, axioms, term_not(t, term_is_zero(t, extent.start)));
+        if (object->locals[SOURCE] && !object->locals[TARGET])
+            avoid_arguments(env, object, &axioms);
+        for (uint32_t j = i > MOST_ACCESSED ? i - MOST_ACCESSED : 0; j < i; j++)
+            if (!may_share_addresses(object, named.items[j]))
+                VEC_PUSH(env->arena, axioms, apart(t, extent, occupied(t, named.items[j])));
+    }
+    if (objects->accessed_bits)
+        separate_accessed(env, named.items, named.count, objects->accessed_bits, &axioms);
+    return axioms;
+}

@@ -1,0 +1,160 @@
+/* Operations on pointers that touch no memory, for one lane. */
+#include "semantics/operations.h"
+
+bool null_is_valid(const Run *run, const Type *pointer)
+{
+    return pointer->address_space || run->function->null_pointer_is_valid;
+}
+
+/* A function chooses where its locals lie, but here that is an input. */
+void observe_address(Run *run, Lane pointer)
+{
+    if (pointer.object)
+        doubt_if(run, object_is_local(run->t, pointer.object),
+                 "the counterexample may rest on the address of an alloca");
+}
+
+void expose(Run *run, Lane pointer)
+{
+    const Objects *objects = run->env->objects;
+    for (uint32_t i = 0; pointer.object && i < objects->hidden.count; i++)
+        if (is_unpaired(objects->hidden.items[i]))
+            doubt_if(run,
+                     term_eq(run->t, pointer.object,
+                             object_term(run->t, objects->hidden.items[i]->number)),
+                     "an alloca that escapes has no counterpart in the other function");
+}
+
+void let_escape(Run *run, Lane pointer)
+{
+    Terms *t = run->t;
+    const Objects *objects = run->env->objects;
+    Standing *changed = NULL;
+    for (uint32_t i = 0; pointer.object && i < objects->hidden.count; i++) {
+        Term is_it = term_eq(t, pointer.object, object_term(t, objects->hidden.items[i]->number));
+        Term escaped = term_or(t, run->state.standings[i].escaped, is_it);
+        if (escaped == run->state.standings[i].escaped)
+            continue;
+        if (!changed)
+            run->state.standings = changed = arena_copy(run->arena, run->state.standings,
+                                                        objects->hidden.count * sizeof *changed);
+        changed[i].escaped = escaped;
+    }
+}
+
+/* getelementptr, part of the way through its indices. */
+typedef struct Walk {
+    Run *run;
+    Terms *t;
+    uint32_t flags, width;
+    Lane pointer;
+    Term total, poison;
+} Walk;
+
+static void poison_if(Walk *walk, uint32_t flag, Term condition)
+{
+    if (walk->flags & flag)
+        walk->poison = term_or(walk->t, walk->poison, condition);
+}
+
+static Term scaled_index(Walk *walk, Term index, uint64_t bytes)
+{
+    Terms *t = walk->t;
+    uint32_t given = term_width(t, index);
+    Term resized = term_sext(t, index, walk->width), size = term_unsigned(t, walk->width, bytes);
+    if (given > walk->width) {
+        poison_if(walk, FLAG_NSW, term_ne(t, term_sext(t, resized, given), index));
+        poison_if(walk, FLAG_NUW, term_ne(t, term_zext(t, resized, given), index));
+    }
+    if (walk->flags & FLAG_NSW)
+        poison_if(walk, FLAG_NSW, term_smul_overflows(t, resized, size));
+    if (walk->flags & FLAG_NUW)
+        poison_if(walk, FLAG_NUW, term_umul_overflows(t, resized, size));
+    return term_mul(t, resized, size);
+}
+
+static Term with_low_bits(Terms *t, Term address, Term low)
+{
+    uint32_t width = term_width(t, low), rest = term_width(t, address) - width;
+    return rest ? term_concat(t, term_extract(t, address, width, rest), low) : low;
+}
+
+static void advance(Walk *walk, Term offset)
+{
+    Terms *t = walk->t;
+    Term before = term_zext(t, walk->pointer.bits, walk->width),
+         after = term_add(t, before, offset);
+    if (walk->flags & FLAG_NUW)
+        poison_if(walk, FLAG_NUW, term_uadd_overflows(t, before, offset));
+    /* If the total wraps unsigned, so does the address. And nothing wraps signed within an object,
+     * which has less than half of all addresses. */
+    if ((walk->flags & FLAG_NSW) &&
+        (!(walk->flags & FLAG_INBOUNDS) || walk->width != term_width(t, walk->pointer.bits))) {
+        poison_if(walk, FLAG_NSW, term_sadd_overflows(t, walk->total, offset));
+        poison_if(walk, FLAG_NSW,
+                  term_xor(t, term_uadd_overflows(t, before, offset), term_sign(t, offset)));
+    }
+    walk->total = term_add(t, walk->total, offset);
+    walk->pointer.bits = with_low_bits(t, walk->pointer.bits, after);
+}
+
+static Term is_in_bounds(const Walk *walk, const Type *type)
+{
+    return object_contains(walk->run->env, walk->pointer.object, walk->pointer.bits,
+                           term_unsigned(walk->t, type->bits, 0), null_is_valid(walk->run, type));
+}
+
+static Lane element_pointer(Run *run, const Value *gep, const Lane *in)
+{
+    Terms *t = run->t;
+    const Type *type = type_scalar(gep->type);
+    Walk walk = {
+        run,         t, gep->flags, type->index_bits, in[0], term_unsigned(t, type->index_bits, 0),
+        in[0].poison};
+    bool is_bounded = gep->flags & FLAG_INBOUNDS;
+    Term moves = TERM_FALSE, inside = is_bounded ? is_in_bounds(&walk, type) : TERM_TRUE;
+    for (uint32_t i = 1; i < gep->operand_count; i++) {
+        GepStep step = gep->steps[i - 1];
+        walk.poison = term_or(t, walk.poison, in[i].poison);
+        moves = term_or(t, moves, term_not(t, term_is_zero(t, in[i].bits)));
+        advance(&walk, step.is_field ? term_unsigned(t, walk.width, step.bytes)
+                                     : scaled_index(&walk, in[i].bits, step.bytes));
+        if (is_bounded)
+            inside = term_and(t, inside, is_in_bounds(&walk, type));
+    }
+    Term leaves = term_and(t, moves, term_not(t, inside));
+    if (run->casts_to_pointer && leaves != TERM_FALSE)
+        doubt_if(run, term_and(t, leaves, term_eq(t, in[0].object, object_term(t, INTEGER_OBJECT))),
+                 "the counterexample rests on the bounds of a pointer made by inttoptr");
+    walk.pointer.poison = term_or(t, walk.poison, leaves);
+    return walk.pointer;
+}
+
+Lane pointer_lane(Run *run, const Value *operation, const Lane *in)
+{
+    Terms *t = run->t;
+    const Type *type = type_scalar(operation->type);
+    Lane result = in[0];
+    switch (operation->opcode) {
+    case OP_GEP:
+        return element_pointer(run, operation, in);
+    case OP_INTTOPTR:
+        result = lane_of(run, type, term_zext(t, in[0].bits, type->bits), in[0].poison);
+        result.object = object_term(t, INTEGER_OBJECT);
+        result.via = result.via ? term_unsigned(t, VIA_BITS, VIA_UNKNOWN) : 0;
+        run->casts_to_pointer = true;
+        return result;
+    case OP_PTRMASK:
+        observe_address(run, in[0]);
+        result.bits = with_low_bits(
+            t, in[0].bits,
+            term_and(t, term_zext(t, in[0].bits, term_width(t, in[1].bits)), in[1].bits));
+        result.poison = term_or(t, in[0].poison, in[1].poison);
+        return result;
+    default:
+        observe_address(run, in[0]);
+        if (operation->opcode == OP_PTRTOINT)
+            let_escape(run, at_rest(run, in[0]));
+        return (Lane){.bits = term_zext(t, in[0].bits, type->bits), .poison = in[0].poison};
+    }
+}
