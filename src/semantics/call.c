@@ -161,7 +161,7 @@ static void note_doubts(Run *run, const Value *call)
     else if (call_may_write(callee) && callee->kind == CALLEE_UNKNOWN &&
              (own->denied_arguments || own->denied_other || run->tracks_via) &&
              (callee->effects.denied_other & callee->effects.denied_arguments) != ACCESS_ALL)
-        run->limits_callees = true;
+        reason = "the counterexample may rest on a write that the function's attributes rule out";
     if (reason)
         VEC_PUSH(run->arena, run->doubts,
                  (Caveat){run_guard(run), reason, callee->kind == CALLEE_OPAQUE});

@@ -149,14 +149,6 @@ static Term any_operand_is(const Floats *op, unsigned classes)
     return any;
 }
 
-static const char *rewriting_flag(uint32_t flags)
-{
-    return flags & FLAG_REASSOC    ? "reassoc"
-           : flags & FLAG_ARCP     ? "arcp"
-           : flags & FLAG_CONTRACT ? "contract"
-                                   : "afn";
-}
-
 /* Rewriting may turn a result into any other, except that the source is not let off by making a
  * finite one infinite; for the same reason the target is not blamed for doing so. */
 static Term loosened(const Floats *op, Term number)
@@ -178,7 +170,7 @@ static Term loosened(const Floats *op, Term number)
         return number;
     if (!run->looseness)
         run->looseness = arena_printf(run->arena, "%s could excuse the counterexample",
-                                      rewriting_flag(op->operation->flags));
+                                      rewriting_flag_name(op->operation->flags));
     run->may_be_rewritten = true;
     if (!run->plan.loose)
         return number;

@@ -46,3 +46,11 @@ void check_limits(Run *run)
         refuse_run(run, "the pair needs more than 2 million terms");
     run->out_of_time |= deadline_passed(run->env->deadline);
 }
+
+const char *rewriting_flag_name(uint32_t flags)
+{
+    return flags & FLAG_REASSOC    ? "reassoc"
+           : flags & FLAG_ARCP     ? "arcp"
+           : flags & FLAG_CONTRACT ? "contract"
+                                   : "afn";
+}

@@ -112,7 +112,6 @@ struct Run {
      * the function. */
     bool is_narrowed;
     bool stores_undef;
-    bool limits_callees;   /* its attributes rule out some of what a callee is taken to do */
     const char *looseness; /* what `loose` would change, or NULL */
     bool may_be_rewritten; /* arithmetic has a flag such as reassoc */
     uint32_t stretch;
@@ -147,6 +146,9 @@ void doubt_if(Run *run, Term condition, const char *reason);
 void refuse_run(Run *run, const char *reason);
 /* Stops the run if it is out of time or too large. */
 void check_limits(Run *run);
+
+/* One of the flags that allow arithmetic to be rewritten. */
+const char *rewriting_flag_name(uint32_t flags);
 
 static inline bool run_stopped(const Run *run)
 {

@@ -1,0 +1,175 @@
+#include "refine/candidates.h"
+
+#include "term/node.h"
+
+enum { MOST_CANDIDATES = 48, MOST_OF_A_KIND = 12, MOST_VISITS = 3, MOST_STEPS = 600 };
+
+typedef struct Gathering {
+    Environment *env;
+    Terms *t;
+    const Puzzle *puzzle;
+    TermList *lists;
+    Map index, visits;
+    uint32_t steps;
+} Gathering;
+
+static void offer(Gathering *g, uint32_t index, Term candidate)
+{
+    Terms *t = g->t;
+    TermList *list = &g->lists[index];
+    Term choice = g->puzzle->choices.items[index];
+    if (list->count == MOST_CANDIDATES || term_width(t, candidate) != term_width(t, choice))
+        return;
+    if (!may_follow(t, choice, candidate) && g->puzzle->resting)
+        candidate = substitute(g->puzzle->resting, candidate);
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->items[i] == candidate)
+            return;
+    if (candidate != choice)
+        VEC_PUSH(g->env->arena, *list, candidate);
+}
+
+static Term with_field(Terms *t, Term whole, uint32_t low, Term field)
+{
+    uint32_t top = low + term_width(t, field), width = term_width(t, whole);
+    Term result = low ? term_concat(t, field, term_extract(t, whole, 0, low)) : field;
+    return top < width ? term_concat(t, term_extract(t, whole, top, width - top), result) : result;
+}
+
+/* What an operand should be for the node to have the wanted value, or 0. It need only be right
+ * often. */
+static Term inverted(Terms *t, const Node *node, unsigned operand, Term wanted)
+{
+    Term own = node->operands[operand], other = node->operands[!operand];
+    switch (node->kind) {
+    case NODE_NOT:
+        return term_not(t, wanted);
+    case NODE_XOR:
+        return term_xor(t, wanted, other);
+    case NODE_ADD:
+        return term_sub(t, wanted, other);
+    case NODE_SUB:
+        return operand ? term_sub(t, other, wanted) : term_add(t, wanted, other);
+    case NODE_ITE:
+        return operand ? wanted : 0;
+    case NODE_EXTRACT:
+        return with_field(t, own, node->low, wanted);
+    case NODE_CONCAT:
+        return term_extract(t, wanted, operand ? 0 : term_width(t, other), term_width(t, own));
+    case NODE_SHL:
+        return operand ? 0 : term_lshr(t, wanted, other);
+    case NODE_LSHR:
+    case NODE_ASHR:
+        return operand ? 0 : term_shl(t, wanted, other);
+    case NODE_UDIV:
+    case NODE_SDIV:
+        return operand ? 0 : term_mul(t, wanted, other);
+    case NODE_APPLY:
+        return 0;
+    default:
+        if (node->kind == NODE_SEXT)
+            return term_zext(t, wanted, term_width(t, own));
+        return term_width(t, own) == node->width ? wanted : 0;
+    }
+}
+
+/* Carries a wanted value down to the choices that could bring it about. */
+static void want(Gathering *g, Term term, Term wanted)
+{
+    Node node = term_node(g->t, term);
+    uint64_t visits = map_get(&g->visits, term), index = map_get(&g->index, term);
+    if (index && visits < MOST_OF_A_KIND)
+        offer(g, index - 1, wanted);
+    map_put(&g->visits, term, visits + 1);
+    if (visits >= MOST_VISITS || ++g->steps > MOST_STEPS)
+        return;
+    for (unsigned i = 0; i < node.arity; i++) {
+        Term next = term_roles(g->t, node.operands[i]) & ROLES_SOURCE
+                        ? inverted(g->t, &node, i, wanted)
+                        : 0;
+        if (next)
+            want(g, node.operands[i], next);
+    }
+}
+
+/* Either side of a comparison may want to be at, just above or just below the other. */
+static void want_thresholds(Gathering *g, TermList nodes)
+{
+    Terms *t = g->t;
+    g->visits = (Map){.arena = g->env->arena};
+    g->steps = 0;
+    for (uint32_t i = 0; i < nodes.count && g->steps < MOST_STEPS; i++) {
+        Node node = term_node(t, nodes.items[i]);
+        if (node.kind != NODE_EQ && node.kind != NODE_ULT && node.kind != NODE_SLT)
+            continue;
+        for (int side = 0; side < 2; side++) {
+            Term own = node.operands[side], other = node.operands[!side];
+            if (!(term_roles(t, own) & ROLES_SOURCE))
+                continue;
+            want(g, own, other);
+            want(g, own, term_add(t, other, term_signed(t, term_width(t, own), side ? 1 : -1)));
+        }
+    }
+}
+
+static void offer_relatives(Gathering *g, uint32_t index, TermList theirs)
+{
+    const Choice choice = *environment_choice(g->env, g->puzzle->choices.items[index]);
+    for (uint32_t i = 0; i < theirs.count && g->lists[index].count < MOST_OF_A_KIND; i++) {
+        const Choice *other = environment_choice(g->env, theirs.items[i]);
+        if (other && other->family == choice.family)
+            offer(g, index, other->variable);
+    }
+    for (uint32_t i = 0; i < g->puzzle->goals.count && i < MOST_OF_A_KIND / 2; i++) {
+        Term goal = g->puzzle->goals.items[i].target;
+        offer(g, index, goal);
+        if (choice.kind == CHOICE_NAN && term_width(g->t, goal) > 1)
+            offer(g, index, float_negate(g->t, goal));
+        if (choice.kind == CHOICE_DETAIL) {
+            offer(g, index, term_sign(g->t, goal));
+            offer(g, index, term_not(g->t, term_sign(g->t, goal)));
+        }
+    }
+    offer(g, index, choice.rest);
+}
+
+static void offer_others(Gathering *g, uint32_t index, TermList nodes)
+{
+    Terms *t = g->t;
+    Term choice = g->puzzle->choices.items[index];
+    uint32_t width = term_width(t, choice);
+    Term minimum = term_power(t, width, width - 1);
+    const Term corners[] = {
+        term_unsigned(t, width, 0), term_signed(t, width, -1),
+        term_unsigned(t, width, 1), minimum,
+        term_not(t, minimum),       term_not(t, environment_choice(g->env, choice)->rest)};
+    for (size_t i = 0; i < COUNT_OF(corners); i++)
+        offer(g, index, corners[i]);
+    for (uint32_t i = 0; i < nodes.count && g->lists[index].count < MOST_CANDIDATES; i++)
+        if (!(term_roles(t, nodes.items[i]) & ROLES_SOURCE))
+            offer(g, index, nodes.items[i]);
+}
+
+TermList *find_candidates(Environment *env, const Puzzle *puzzle)
+{
+    Terms *t = env->t;
+    Gathering g = {.env = env,
+                   .t = t,
+                   .puzzle = puzzle,
+                   .lists = NEW_ARRAY(env->arena, TermList, puzzle->choices.count),
+                   .index = {.arena = env->arena},
+                   .visits = {.arena = env->arena}};
+    TermList nodes = {0}, theirs = {0};
+    term_walk(t, &puzzle->fails, 1, &nodes);
+    term_variables(t, &puzzle->fails, 1, ROLES_TARGET, &theirs);
+    for (uint32_t i = 0; i < puzzle->choices.count; i++) {
+        map_put(&g.index, puzzle->choices.items[i], i + 1);
+        offer_relatives(&g, i, theirs);
+    }
+    for (uint32_t i = 0; i < puzzle->goals.count; i++)
+        want(&g, puzzle->goals.items[i].source, puzzle->goals.items[i].target);
+    want_thresholds(&g, nodes);
+    for (uint32_t i = 0; i < puzzle->choices.count; i++)
+        offer_others(&g, i, nodes);
+    return g.lists;
+}

@@ -1,0 +1,16 @@
+/* Compares what the two functions declare, where the encoding does not. */
+#ifndef SELCHECK_REFINE_CONTRACT_H
+#define SELCHECK_REFINE_CONTRACT_H
+
+#include "ir/ir.h"
+
+/* Each gives a reason, or NULL if there is none. */
+
+/* Why the functions cannot be called alike. */
+const char *signature_difference(Arena *arena, const Function *source, const Function *target);
+/* Something that only the target promises, and that is not modelled. A proof says nothing of it. */
+const char *unchecked_promise(Arena *arena, const Function *source, const Function *target);
+/* A licence to rewrite arithmetic that only the target gives. */
+const char *added_licence(Arena *arena, const Function *source, const Function *target);
+
+#endif

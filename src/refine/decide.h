@@ -1,0 +1,14 @@
+/* Decides a list of obligations, in as small parts as is sound. */
+#ifndef SELCHECK_REFINE_DECIDE_H
+#define SELCHECK_REFINE_DECIDE_H
+
+#include "refine/obligations.h"
+#include "refine/prover.h"
+
+/* "Satisfiable" if they fail, with a model that no choice of the source excuses. */
+Answer decide(Inquiry *inquiry, const Obligations *obligations);
+
+/* Hands each kind of obligation to the caller's `emit_smt`, if there is one. */
+void emit_obligations(Inquiry *inquiry, const Obligations *obligations);
+
+#endif

@@ -1,0 +1,105 @@
+/* The order in which things are tried: plain arguments before undef ones, and for loops a proof by
+ * induction before a search for a counterexample. */
+#include "refine/refine.h"
+
+#include "refine/attempt.h"
+#include "refine/contract.h"
+#include "refine/linear.h"
+
+enum { FIRST_UNROLL = 2, DEFAULT_UNROLL = 8 };
+
+static const double SEARCH_SHARE = 0.05;
+
+static Outcome search_concretely(Check *check)
+{
+    Confirmation found =
+        interp_search(check->arena, check->functions[SOURCE], check->functions[TARGET],
+                      deadline_share(check->prover.deadline, SEARCH_SHARE));
+    if (!found.counterexample)
+        return (Outcome){.verdict = VERDICT_UNKNOWN};
+    check->prover.method = "run";
+    return (Outcome){VERDICT_INVALID, found.reason, .counterexample = found.counterexample};
+}
+
+static Outcome check_loops(Check *check)
+{
+    const RefineOptions *options = check->prover.options;
+    const unsigned asked[] = {options->source_unroll, options->target_unroll};
+    unsigned first[SIDES], full[SIDES];
+    for (Side side = SOURCE; side < SIDES; side++) {
+        full[side] = asked[side] ? asked[side] : DEFAULT_UNROLL;
+        first[side] = full[side] < FIRST_UNROLL ? full[side] : FIRST_UNROLL;
+    }
+    bool is_narrowed;
+    Outcome shallow = check_unrolled(check, first, &is_narrowed);
+    if (shallow.verdict != VERDICT_BOUNDED)
+        return shallow;
+    Outcome found = check->inputs.may_be_undef ? shallow : search_concretely(check);
+    if (found.verdict == VERDICT_INVALID || memcmp(first, full, sizeof full) == 0)
+        return found.verdict == VERDICT_INVALID ? found : shallow;
+    Outcome deep = check_unrolled(check, full, &is_narrowed);
+    return deep.verdict == VERDICT_UNKNOWN ? shallow : deep;
+}
+
+static Outcome check_inputs(Check *check)
+{
+    if (check->loops[SOURCE]->count || check->loops[TARGET]->count)
+        return check_loops(check);
+    bool is_narrowed = false;
+    return check_unrolled(check, (unsigned[SIDES]){0}, &is_narrowed);
+}
+
+static Outcome check_all_inputs(Check *check, Arena *scratch)
+{
+    const RefineOptions *options = check->prover.options;
+    Outcome plain = check_inputs(check);
+    if (options->no_undef_input ||
+        (plain.verdict != VERDICT_VALID && plain.verdict != VERDICT_BOUNDED))
+        return plain;
+    check->inputs.may_be_undef =
+        arguments_to_try_undef(scratch, check->functions[SOURCE], check->functions[TARGET],
+                               check->loops[TARGET]->count, !options->z3_only);
+    if (!check->inputs.may_be_undef)
+        return plain;
+    Outcome outcome = check_inputs(check);
+    if (outcome.verdict == VERDICT_VALID)
+        return plain;
+    outcome.undef_only = outcome.verdict == VERDICT_INVALID && plain.verdict == VERDICT_VALID;
+    if (plain.verdict == VERDICT_BOUNDED)
+        return outcome.verdict == VERDICT_INVALID ? outcome : plain;
+    if (outcome.verdict == VERDICT_UNKNOWN || outcome.verdict == VERDICT_BOUNDED)
+        outcome.reason = arena_printf(
+            check->arena, "valid unless an argument is undef; for undef, %s", outcome.reason);
+    return outcome;
+}
+
+static Outcome within_contract(const Check *check, Outcome outcome)
+{
+    const Function *source = check->functions[SOURCE], *target = check->functions[TARGET];
+    if (outcome.verdict != VERDICT_VALID || outcome.vacuous)
+        return outcome;
+    const char *reason = unchecked_promise(check->arena, source, target);
+    if (reason)
+        return (Outcome){VERDICT_UNSUPPORTED, .reason = reason};
+    reason = added_licence(check->arena, source, target);
+    return reason ? (Outcome){VERDICT_UNKNOWN, .reason = reason} : outcome;
+}
+
+Outcome refine(Solver *solver, Arena *arena, const Function *source, const Function *target,
+               const RefineOptions *options)
+{
+    const char *difference = signature_difference(arena, source, target);
+    if (difference)
+        return (Outcome){VERDICT_UNSUPPORTED, .reason = difference, .method = "none"};
+    Arena scratch = {0};
+    Check check = {.prover = {solver, options, .deadline = options->deadline},
+                   .arena = arena,
+                   .functions = {source, target},
+                   .loops = {find_loops(&scratch, source), find_loops(&scratch, target)},
+                   .inputs.no_poison = options->no_poison_input};
+    Outcome outcome = within_contract(&check, check_all_inputs(&check, &scratch));
+    bool is_decided = outcome.verdict == VERDICT_VALID || outcome.verdict == VERDICT_INVALID;
+    outcome.method = check.prover.method ? check.prover.method : is_decided ? "simplify" : "none";
+    arena_free(&scratch);
+    return outcome;
+}
