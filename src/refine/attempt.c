@@ -30,10 +30,10 @@ bool attempt_run(Attempt *attempt, Plan source, Plan target)
 {
     source.loops = attempt->check->loops[SOURCE];
     target.loops = attempt->check->loops[TARGET];
-    attempt->runs[TARGET] = run_function(attempt->env, TARGET, target);
+    attempt->runs[TARGET] = run_symbolically(attempt->env, TARGET, target);
     if (run_stopped(attempt->runs[TARGET]))
         return false;
-    attempt->runs[SOURCE] = run_function(attempt->env, SOURCE, source);
+    attempt->runs[SOURCE] = run_symbolically(attempt->env, SOURCE, source);
     if (run_stopped(attempt->runs[SOURCE]))
         return false;
     attempt->obligations = obligations_new(attempt->runs[SOURCE], attempt->runs[TARGET]);

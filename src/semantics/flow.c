@@ -340,7 +340,7 @@ static void finish(Flow *flow, const State *first)
     }
 }
 
-Run *run_function(Environment *env, Side side, Plan plan)
+Run *run_symbolically(Environment *env, Side side, Plan plan)
 {
     Arena *arena = env->arena;
     Run *run = NEW(arena, Run);

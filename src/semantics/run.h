@@ -129,7 +129,7 @@ struct Run {
 };
 
 /* The target must be run first: the source's calls that write nothing follow its lead. */
-Run *run_function(Environment *env, Side side, Plan plan);
+Run *run_symbolically(Environment *env, Side side, Plan plan);
 
 /* The condition that the instruction at hand is executed. */
 static inline Term run_guard(const Run *run)
