@@ -6,6 +6,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
+/* AddressSanitizer would see only whole chunks, so it is told of each block and of a gap after it.
+ */
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+enum { GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+enum { GAP = 0 };
+#endif
+
 enum { SMALLEST_CHUNK = 16 << 10, LARGEST_CHUNK = 4 << 20 };
 
 typedef struct ArenaChunk {
@@ -28,15 +43,17 @@ static void add_chunk(Arena *arena, size_t needed)
     arena->next = (char *)chunk->data;
     arena->end = arena->next + size;
     arena->total += size;
+    ASAN_POISON_MEMORY_REGION(arena->next, size);
 }
 
 void *arena_alloc(Arena *arena, size_t size)
 {
-    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (!arena->next || size > (size_t)(arena->end - arena->next))
-        add_chunk(arena, size);
+    size_t room = (size + GAP + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (!arena->next || room > (size_t)(arena->end - arena->next))
+        add_chunk(arena, room);
     void *block = arena->next;
-    arena->next += size;
+    arena->next += room;
+    ASAN_UNPOISON_MEMORY_REGION(block, size);
     return memset(block, 0, size);
 }
 

@@ -57,11 +57,3 @@ bool type_equal(const Type *a, const Type *b)
             return false;
     return true;
 }
-
-bool type_is_scalable(const Type *type)
-{
-    for (uint64_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
-        if (type_is_scalable(type->fields[i]))
-            return true;
-    return type->scalable || (type->kind == TYPE_ARRAY && type_is_scalable(type->element));
-}

@@ -40,8 +40,9 @@ struct Type {
 
     uint64_t count; /* of elements or fields; of a scalable vector, already times vscale */
     bool scalable;
-    const Type *element; /* of a vector or array */
-    const Type **fields; /* of a struct */
+    bool grows_with_vscale; /* it is a scalable vector, or holds one */
+    const Type *element;    /* of a vector or array */
+    const Type **fields;    /* of a struct */
     const uint64_t *offsets;
     bool packed; /* only for printing */
 };
@@ -57,8 +58,6 @@ const Type *type_member(const Type *type, uint64_t index);
 uint32_t type_member_lane(const Type *type, uint64_t index);
 /* By structure, so that types of two modules compare. */
 bool type_equal(const Type *a, const Type *b);
-/* Is it a scalable vector, or does it hold one? */
-bool type_is_scalable(const Type *type);
 
 /* A vector's element, or the type itself. */
 static inline const Type *type_scalar(const Type *type)

@@ -56,7 +56,7 @@ static const Row value_rows[] = {
     {"byval", MEANS_BYVAL, 0},
     {"sret byref", MEANS_POINTEE, 0},
     {"elementtype", MEANS_ELEMENT_TYPE, 0},
-    {"zeroext signext noext inreg nest swiftself swiftasync alignstack", MEANS_ABI, 0},
+    {"zeroext signext noext inreg nest swiftself swiftasync swifterror alignstack", MEANS_ABI, 0},
     {"initializes dead_on_unwind dead_on_return", MEANS_PROMISE, 0},
     {"immarg allocalign allocptr", MEANS_NOTHING, 0},
     {0},
@@ -224,7 +224,7 @@ static void add_typed(Lowering *lowering, LLVMAttributeRef attribute, const Know
         const Type *pointee = lower_type(lowering, source);
         add_abi(lowering, attributes, known->name);
         raise_to(&attributes->dereferenceable, pointee->store_size);
-        lowering->function->reads_vscale |= type_is_scalable(pointee);
+        lowering->function->reads_vscale |= pointee->grows_with_vscale;
     }
 }
 

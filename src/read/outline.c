@@ -2,6 +2,8 @@
 
 #include "read/limits.h"
 
+#include <stdlib.h>
+
 const Entity *outline_find(const Outline *outline, const char *name)
 {
     return name_get(&outline->by_name, name);
@@ -65,6 +67,19 @@ static void index_entities(Arena *arena, Outline *outline)
     }
 }
 
+/* LLVM's parser spells out each lane of a splat or a mask. `rest` follows a <. */
+static bool opens_huge_constant(Lexer rest)
+{
+    Token count = lexer_next(&rest);
+    if (token_is(count, "vscale") && token_is(lexer_next(&rest), "x"))
+        count = lexer_next(&rest);
+    if (count.kind != TOKEN_WORD || strtoull(count.start, NULL, 10) <= LIMIT_PARSED_LANES)
+        return false;
+    for (int depth = rest.depth; rest.depth >= depth && rest.at < rest.end;)
+        lexer_next(&rest);
+    return token_among(lexer_next(&rest), "splat zeroinitializer undef poison bitcast");
+}
+
 Outline outline_text(Arena *arena, const char *text)
 {
     Outline outline = {.text = text, .by_name = name_map(arena)};
@@ -75,6 +90,8 @@ Outline outline_text(Arena *arena, const char *text)
             lexer.depth = token.depth = 0;
         if (token.depth > LIMIT_NESTING && !outline.too_deep_line)
             outline.too_deep_line = token.line;
+        if (token_is_mark(token, '<') && !outline.too_wide_line && opens_huge_constant(lexer))
+            outline.too_wide_line = token.line;
         if (token.kind == TOKEN_GROUP && token_is_numbered(token))
             VEC_PUSH(arena, outline.groups, token);
         EntityKind kind;

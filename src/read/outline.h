@@ -30,8 +30,9 @@ typedef struct Outline {
     VEC(Entity) entities;
     VEC(const Entity *) targets; /* those of kind ENTITY_TARGET */
     NameMap by_name;
-    VEC(Token) groups;      /* each mention of an attribute group */
-    unsigned too_deep_line; /* where brackets first pass the limit on nesting, or 0 */
+    VEC(Token) groups; /* each mention of an attribute group */
+    /* The first line that passes a limit which protects LLVM's parser, or 0. */
+    unsigned too_deep_line, too_wide_line;
 } Outline;
 
 Outline outline_text(Arena *arena, const char *text);

@@ -169,17 +169,25 @@ static bool parse_repaired(Module *module, Repair *repair, Diagnostic *diagnosti
     return true;
 }
 
+static bool is_safe_to_parse(Arena *arena, const Outline *outline, Diagnostic *diagnostic)
+{
+    diagnostic->line = outline->too_deep_line ? outline->too_deep_line : outline->too_wide_line;
+    if (outline->too_deep_line)
+        diagnostic->message =
+            arena_printf(arena, "brackets are nested deeper than the limit of %d", LIMIT_NESTING);
+    else if (outline->too_wide_line)
+        diagnostic->message = arena_printf(
+            arena, "a vector constant has more lanes than the limit of %d", LIMIT_PARSED_LANES);
+    return !diagnostic->line;
+}
+
 static bool parse_text(Module *module, const char *text, ReadOptions options,
                        Diagnostic *diagnostic)
 {
     Arena *arena = &module->arena;
     module->outline = outline_text(arena, text);
-    if (module->outline.too_deep_line) {
-        diagnostic->line = module->outline.too_deep_line;
-        diagnostic->message =
-            arena_printf(arena, "brackets are nested deeper than the limit of %d", LIMIT_NESTING);
+    if (!is_safe_to_parse(arena, &module->outline, diagnostic))
         return false;
-    }
     Repair repair = {
         .arena = arena, .outline = &module->outline, .options = options, .note = {.arena = arena}};
     infer_data_layout(&repair);

@@ -220,7 +220,8 @@ static const LoweredType *lower(Lowering *lowering, LLVMTypeRef source)
     lowering->depth--;
     if (lowering->refusal)
         return &void_type;
-    uint64_t scale = lowered->smallest == source ? 1 : lowering->function->vscale;
+    lowered->type.grows_with_vscale = lowered->smallest != source;
+    uint64_t scale = lowered->type.grows_with_vscale ? lowering->function->vscale : 1;
     lowered->type.store_size = scale * LLVMStoreSizeOfType(lowering->layout, lowered->smallest);
     lowered->type.alloc_size = scale * LLVMABISizeOfType(lowering->layout, lowered->smallest);
     map_put_pointer(&lowering->types, source, lowered);

@@ -16,15 +16,15 @@ enum { MOST_SHARED_CONDITIONS = 2 };
 static bool has_scalable_part(const Value *value)
 {
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (type_is_scalable(value->operands[i]->type))
+        if (value->operands[i]->type->grows_with_vscale)
             return true;
-    return type_is_scalable(value->type);
+    return value->type->grows_with_vscale;
 }
 
 /* A constant expression may hide any operation, and getelementptr the size of a scalable type. */
 static bool hides_vscale(const Value *value)
 {
-    if (value->element_type && type_is_scalable(value->element_type))
+    if (value->element_type && value->element_type->grows_with_vscale)
         return true;
     if (value->kind == VALUE_EXPRESSION && has_scalable_part(value))
         return true;
@@ -118,11 +118,11 @@ static bool is_well_defined(const Value *value)
 /* Does one use of a scalar that may be undef serve all lanes? */
 static bool spreads_undef(const Value *value)
 {
-    if (!type_is_scalable(value->type) || value->opcode == OP_INSERTELEMENT ||
+    if (!value->type->grows_with_vscale || value->opcode == OP_INSERTELEMENT ||
         value->opcode == OP_CALL)
         return false;
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (!type_is_scalable(value->operands[i]->type) && !is_well_defined(value->operands[i]))
+        if (!value->operands[i]->type->grows_with_vscale && !is_well_defined(value->operands[i]))
             return true;
     return false;
 }
@@ -169,7 +169,7 @@ static unsigned shared_ways(const Function *source, Usage *usages)
         for (uint32_t i = source->blocks[b]->instruction_count; i-- > 0;) {
             const Value *value = source->blocks[b]->instructions[i];
             Usage usage = usages[value->id];
-            if (chooses(value) && (usage.is_shared || !type_is_scalable(value->type)))
+            if (chooses(value) && (usage.is_shared || !value->type->grows_with_vscale))
                 return 0;
             chooses_in_granules |= chooses(value);
             if (spreads_undef(value)) {
