@@ -166,22 +166,25 @@ KERNEL_APART void floating_group(const Job *job, size_t first)
     narrow(result, r, node->format);
 }
 
-KERNEL_APART void own_lanes(const Job *job, const uint32_t *restrict a, const uint32_t *restrict b,
-                            uint32_t *restrict r)
+KERNEL_APART void own_lanes(NodeKind kind, uint32_t groups, const uint32_t *restrict a,
+                            const uint32_t *restrict b, uint32_t *restrict r)
 {
-    const size_t groups = job->groups;
-    if (job->node->kind == NODE_FLOAT_ADD)
+    switch (kind) {
+    case NODE_FLOAT_ADD:
         EACH_POINT(groups, r[i] = float_result(as_float(a[i]) + as_float(b[i])));
-    else if (job->node->kind == NODE_FLOAT_MUL)
+        break;
+    case NODE_FLOAT_MUL:
         EACH_POINT(groups, r[i] = float_result(as_float(a[i]) * as_float(b[i])));
-    else
+        break;
+    default:
         EACH_POINT(groups, r[i] = float_result(as_float(a[i]) / as_float(b[i])));
+    }
 }
 
 KERNEL_APART void floating(const Job *job)
 {
     if (job->bits == 32)
-        own_lanes(job, job->operands[0], job->operands[1], job->result);
+        own_lanes(job->node->kind, job->groups, job->operands[0], job->operands[1], job->result);
     else
         for (size_t group = 0; group < job->groups; group++)
             floating_group(job, group * GROUP_POINTS);

@@ -34,7 +34,10 @@ KERNEL_INLINE Lane NAMED(popcount)(Lane x)
     x -= (x >> 1) & (Lane)0x5555555555555555;
     x = (x & (Lane)0x3333333333333333) + ((x >> 2) & (Lane)0x3333333333333333);
     x = (x + (x >> 4)) & (Lane)0x0f0f0f0f0f0f0f0f;
-    return (Lane)(x * (Lane)0x0101010101010101) >> (BITS - 8);
+    x += BITS > 8 ? x >> (8 % BITS) : 0;
+    x += BITS > 16 ? x >> (16 % BITS) : 0;
+    x += BITS > 32 ? x >> (32 % BITS) : 0;
+    return x & 0x7f;
 }
 
 /* Sets every bit below the highest that is set. */

@@ -57,6 +57,12 @@ static inline bool is_one(const Terms *t, Term term)
     return facts_of(t, term)->ones == 1 && exact_log(t, term) == 0;
 }
 
+/* 1 or -1 */
+static inline bool is_unit(const Terms *t, Term term)
+{
+    return is_one(t, term) || is_all_ones(t, term);
+}
+
 /* The constant, or `limit` if that is less. */
 uint32_t at_most(const Terms *t, Term constant, uint32_t limit);
 /* How many of the top bits are known to be zero. */

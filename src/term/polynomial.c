@@ -199,13 +199,19 @@ bool polynomial_is_linear(const Polynomial *p)
     return true;
 }
 
+/* A lone product keeps its negative constant, unless the opposite is a shift. */
+static bool is_subtracted(Terms *t, const Polynomial *p, Term coefficient)
+{
+    return term_sign(t, coefficient) == TERM_TRUE && exact_log(t, coefficient) < 0 &&
+           (p->count > 1 || exact_log(t, term_neg(t, coefficient)) >= 0);
+}
+
 /* Adds the monomials of one sign to `sum`, which may be 0, or subtracts their opposites. */
 static Term add_signed(Terms *t, const Polynomial *p, bool negative, Term sum)
 {
     for (uint32_t i = p->count - polynomial_variety(p); i < p->count; i++) {
         const Monomial *m = &p->monomials[i];
-        if ((term_sign(t, m->coefficient) == TERM_TRUE && exact_log(t, m->coefficient) < 0) !=
-            negative)
+        if (is_subtracted(t, p, m->coefficient) != negative)
             continue;
         Term product = m->factors[0];
         for (unsigned j = 1; j < MOST_FACTORS && m->factors[j]; j++)

@@ -269,6 +269,16 @@ static Term count_of_opposite(Terms *t, const Node *node)
     return term_sub(t, term_unsigned(t, node->width, node->width), count);
 }
 
+static bool is_simpler_written_out(const Terms *t, const Node *node, const Polynomial *p)
+{
+    uint32_t variety = polynomial_variety(p);
+    bool linear = polynomial_is_linear(p);
+    if (variety == 0 || (p->merged && variety <= 1U + linear))
+        return true;
+    return variety == 1 && linear && node->kind != NODE_SHL &&
+           (p->count == 1 || is_unit(t, p->monomials[1].coefficient));
+}
+
 /* (x + y) - x  =>  y;  x * y + x * z  =>  x * (y + z) if that came first; and so for every identity
  * of small polynomials */
 static Term same_polynomial(Terms *t, const Node *node)
@@ -276,11 +286,8 @@ static Term same_polynomial(Terms *t, const Node *node)
     Polynomial p;
     if (!polynomial_of_node(t, node, &p))
         return 0;
-    uint32_t variety = polynomial_variety(&p);
-    if (polynomial_is_linear(&p) ? variety <= 1 || (p.merged && variety == 2)
-                                 : p.merged && variety == 1)
-        return polynomial_term(t, &p);
-    return polynomial_representative(t, node, &p);
+    return is_simpler_written_out(t, node, &p) ? polynomial_term(t, &p)
+                                               : polynomial_representative(t, node, &p);
 }
 
 const Rule arithmetic_rules[] = {

@@ -123,11 +123,6 @@ static Term inverse(Terms *t, Term odd)
     return result;
 }
 
-static bool is_unit(const Terms *t, Term constant)
-{
-    return is_one(t, constant) || is_all_ones(t, constant);
-}
-
 /* x + K == x + L  =>  false;  x - y == 0  =>  x == y;  x + y == x + z  =>  y == z;
  * x * K == L  =>  x == L / K, for an odd K */
 static Term equation_of_polynomials(Terms *t, const Node *node)

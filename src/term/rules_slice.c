@@ -26,21 +26,19 @@ static Term extract_of_extract(Terms *t, const Node *node)
 /* (x:y)[i, n]  =>  bits of x, bits of y, or the two side by side */
 static Term extract_of_concat(Terms *t, const Node *node)
 {
-    const Node *pair = match(t, node->operands[0], NODE_CONCAT);
-    if (!pair)
-        return 0;
-    uint32_t end = node->low + node->width;
+    Term whole = node->operands[0];
+    uint32_t first = node->low;
     /* Going down a long chain takes no fuel, as vectors have many lanes. */
-    while (end <= width_of(t, pair->operands[1]) && match(t, pair->operands[1], NODE_CONCAT))
-        pair = node_of(t, pair->operands[1]);
-    Term high = pair->operands[0], low = pair->operands[1];
-    uint32_t cut = width_of(t, low);
-    if (end <= cut)
-        return same_bits(t, node, low);
-    if (node->low >= cut)
-        return term_extract(t, high, node->low - cut, node->width);
-    high = term_extract(t, high, 0, end - cut);
-    return term_concat(t, high, bits_from(t, low, node->low));
+    for (const Node *pair; (pair = match(t, whole, NODE_CONCAT));) {
+        uint32_t cut = width_of(t, pair->operands[1]), end = first + node->width;
+        if (first < cut && end > cut) {
+            Term high = term_extract(t, pair->operands[0], 0, end - cut);
+            return term_concat(t, high, bits_from(t, pair->operands[1], first));
+        }
+        whole = pair->operands[first < cut];
+        first -= first < cut ? 0 : cut;
+    }
+    return whole == node->operands[0] ? 0 : term_extract(t, whole, first, node->width);
 }
 
 /* sext(x)[i, n]  =>  bits of x, extended if they reach past its top */
