@@ -35,7 +35,8 @@ KERNEL_INLINE uint32_t float_result(float value)
                         uint32_t bits;
                     }){.value = value}
                         .bits;
-    return (int32_t)(bits & INT32_MAX) > 0x7f800000 ? 0x7fc00000 : bits;
+    uint32_t is_nan = (int32_t)(0x7f800000 - (bits & INT32_MAX)) >> 31;
+    return bits ^ ((bits ^ 0x7fc00000) & is_nan);
 }
 
 /* Without a branch, as the compiler will not move floating-point operations past one. */
