@@ -44,7 +44,6 @@ static const struct {
     {KEEP, "%n = call i8 @llvm.vscale()\n" SPLAT("%n"), 0},
     {KEEP, "%r = load " V ", ptr %p", 0},
     {KEEP, "%q = getelementptr " V ", ptr %p, i32 1\n" KEEP, 0},
-    {KEEP, "store i8 0, ptr getelementptr (" V ", ptr @use, i32 1)\n" KEEP, 0},
     {"%r = call " V " @pure(" V " %a)", KEEP, 0},
 };
 

@@ -84,6 +84,7 @@ int main(void)
     add_lowering_cases(suite);
     add_checks_cases(suite);
     add_lanewise_cases(suite);
+    add_profile_cases(suite);
     SRunner *runner = srunner_create(suite);
     srunner_set_fork_status(runner, CK_NOFORK);
     srunner_run_all(runner, CK_ENV);
