@@ -59,7 +59,7 @@ void column_set(Column column, uint32_t point, const uint64_t *words)
     }
 }
 
-void column_fill(Column column, uint32_t groups, const uint64_t *words)
+void column_fill(const Kernels *kernels, Column column, uint32_t groups, const uint64_t *words)
 {
     uint32_t bits = lane_bits(column.width);
     if (bits > 64) {
@@ -67,9 +67,7 @@ void column_fill(Column column, uint32_t groups, const uint64_t *words)
             column_set(column, point, words);
         return;
     }
-    uint64_t repeated = *words * (UINT64_MAX / low_mask(bits)), *data = column.data;
-    for (size_t i = 0; i < (size_t)groups * bits; i++)
-        data[i] = repeated;
+    kernels->fill(column.data, *words * (UINT64_MAX / low_mask(bits)), (size_t)groups * bits);
 }
 
 const Kernels *kernels_by_speed(unsigned rank)
@@ -99,23 +97,11 @@ static void compute_pointwise(const Node *node, const Column *operands, Column r
     }
 }
 
-/* These need not know where lanes end. */
+/* These need not know where lanes end: each bit is a lane. */
 static bool is_wordwise(const Node *node)
 {
     return node->kind == NODE_AND || node->kind == NODE_OR || node->kind == NODE_XOR ||
            (node->width == 1 && (node->kind == NODE_NOT || node->kind == NODE_ITE));
-}
-
-static void compute_wordwise(const Node *node, const Column *operands, uint64_t *r, size_t count)
-{
-    const uint64_t *a = operands[0].data, *b = operands[node->arity / 2].data,
-                   *c = operands[node->arity - 1].data;
-    for (size_t i = 0; i < count; i++)
-        r[i] = node->kind == NODE_AND   ? a[i] & b[i]
-               : node->kind == NODE_OR  ? a[i] | b[i]
-               : node->kind == NODE_XOR ? a[i] ^ b[i]
-               : node->kind == NODE_NOT ? ~a[i]
-                                        : c[i] ^ ((b[i] ^ c[i]) & a[i]);
 }
 
 /* The size of the lanes in which a kernel does the operation, or 0 if none does. */
@@ -169,8 +155,10 @@ void column_compute(const Kernels *kernels, const Node *node, const Column *oper
                     uint32_t groups)
 {
     uint32_t bits = working_bits(node, operands);
-    if (is_wordwise(node) && (node->width == 1 || !bits))
-        compute_wordwise(node, operands, result.data, (size_t)groups * lane_bits(node->width));
+    if (is_wordwise(node))
+        kernels->wordwise(node->kind, operands[0].data, operands[node->arity / 2].data,
+                          operands[node->arity - 1].data, result.data,
+                          (size_t)groups * lane_bits(node->width));
     else if (bits)
         compute_in_lanes(kernels, (Job){.node = node, .bits = bits, .groups = groups}, operands,
                          result);
@@ -181,11 +169,11 @@ void column_compute(const Kernels *kernels, const Node *node, const Column *oper
 double column_nanoseconds(const Kernels *kernels, const Node *node, const Column *operands)
 {
     uint32_t bits = working_bits(node, operands);
-    if (is_wordwise(node) && (node->width == 1 || !bits))
-        return 0.5 * lane_bits(node->width);
+    if (is_wordwise(node))
+        return 0.1 * kernels->slowness * lane_bits(node->width);
     if (!bits)
         return node_is_float(node->kind) ? 30000 : 3000.0 * bits_words(node->width);
-    double vectors = kernels->slowness * bits / 8;
+    double vectors = 1.2 * kernels->slowness * bits / 8;
     switch (node->kind) {
     case NODE_UDIV:
     case NODE_UREM:

@@ -14,6 +14,9 @@ typedef struct Column {
     uint32_t width;
 } Column;
 
+/* The loops for one instruction set. */
+typedef struct Kernels Kernels;
+
 static inline uint32_t lane_bits(uint32_t width)
 {
     if (width > 32)
@@ -30,9 +33,7 @@ static inline size_t column_size(uint32_t width, uint32_t groups)
 Bits column_get(Column column, uint32_t point, uint64_t *word);
 void column_set(Column column, uint32_t point, const uint64_t *words);
 /* The same value at every point. */
-void column_fill(Column column, uint32_t groups, const uint64_t *words);
-
-typedef struct Kernels Kernels;
+void column_fill(const Kernels *kernels, Column column, uint32_t groups, const uint64_t *words);
 
 /* Those that this processor runs, the fastest first, and then NULL. */
 const Kernels *kernels_by_speed(unsigned rank);

@@ -22,7 +22,7 @@ typedef struct Step {
     Term term;
     Column column, operands[3];
     uint64_t bits; /* of a point's number, on which the value depends */
-    void *pattern; /* of a variable: its column in the first block */
+    void *pattern; /* of a variable that varies within a block: its column in the first */
 } Step;
 
 struct Enumeration {
@@ -159,12 +159,12 @@ static void prepare(Enumeration *e)
         step->column.data = new_column(e, step->column.width);
         link_operands(e, step);
         if (is_constant(e->t, step->term))
-            column_fill(step->column, block_groups(e), term_bits(e->t, step->term).words);
-        if (kind_of(e->t, step->term) != NODE_VARIABLE)
+            column_fill(e->kernels, step->column, block_groups(e),
+                        term_bits(e->t, step->term).words);
+        if (kind_of(e->t, step->term) != NODE_VARIABLE || !(step->bits & low_mask(e->block_bits)))
             continue;
         step->pattern = new_column(e, step->column.width);
-        uint32_t points = step->bits & low_mask(e->block_bits) ? 1U << e->block_bits : 0;
-        for (uint32_t point = 0; point < points; point++)
+        for (uint32_t point = 0; point < 1U << e->block_bits; point++)
             column_set((Column){step->pattern, step->column.width}, point,
                        &(uint64_t){value_at(step, point)});
     }
@@ -175,12 +175,13 @@ static void compute_step(const Enumeration *e, const Step *step)
     const Node *node = node_of(e->t, step->term);
     if (node->arity) {
         column_compute(e->kernels, node, step->operands, step->column, block_groups(e));
-    } else if (step->pattern) {
+    } else if (node->kind == NODE_VARIABLE) {
         Column parts[3] = {{step->pattern, node->width}, {e->scratch, node->width}};
-        column_fill(parts[1], block_groups(e),
-                    &(uint64_t){value_at(step, e->block << e->block_bits)});
-        column_compute(e->kernels, &(Node){.kind = NODE_OR, .arity = 2, .width = node->width},
-                       parts, step->column, block_groups(e));
+        uint64_t value = value_at(step, e->block << e->block_bits);
+        column_fill(e->kernels, step->pattern ? parts[1] : step->column, block_groups(e), &value);
+        if (step->pattern)
+            column_compute(e->kernels, &(Node){.kind = NODE_OR, .arity = 2, .width = node->width},
+                           parts, step->column, block_groups(e));
     }
 }
 
@@ -189,7 +190,7 @@ static Model *model_at(const Enumeration *e, uint64_t point)
     Model *model = model_new(e->t);
     for (uint32_t i = 0; i < e->steps.count; i++) {
         const Step *step = &e->steps.items[i];
-        if (step->pattern)
+        if (kind_of(e->t, step->term) == NODE_VARIABLE)
             model_set(model, step->term,
                       (Bits){step->column.width, &(uint64_t){value_at(step, point)}});
     }
@@ -214,7 +215,7 @@ Enumerated enumeration_run(Enumeration *enumeration, Deadline deadline, Model **
         for (uint32_t i = 0; i < e->steps.count; i++)
             if (!e->block || (e->steps.items[i].bits & changed))
                 compute_step(e, &e->steps.items[i]);
-        for (uint64_t group = 0; group < block_groups(e); group++) {
+        for (uint64_t group = 0, groups = block_groups(e); group < groups; group++) {
             if (truth[group]) {
                 *model = model_at(e, (e->block << e->block_bits) + (group * GROUP_POINTS) +
                                          __builtin_ctzll(truth[group]));

@@ -26,6 +26,10 @@ struct Kernels {
     /* Extends with zeros, or truncates. Both sizes are at least 8. */
     void (*resize)(void *to, uint32_t to_bits, const void *from, uint32_t from_bits,
                    uint32_t groups);
+    /* A bitwise operation or a select, on `count` words. */
+    void (*wordwise)(NodeKind kind, const uint64_t *a, const uint64_t *b, const uint64_t *c,
+                     uint64_t *result, size_t count);
+    void (*fill)(uint64_t *words, uint64_t value, size_t count);
     Pack *pack;
     Unpack *unpack;
 };

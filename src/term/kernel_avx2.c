@@ -35,5 +35,5 @@ KERNEL_APART void unpack(void *lanes, const uint64_t *packed, uint32_t bits, uin
     }
 }
 
-const Kernels avx2_kernels = {2.5, integer, floating, resize, pack, unpack};
+const Kernels avx2_kernels = {2.5, integer, floating, resize, wordwise, fill, pack, unpack};
 #endif

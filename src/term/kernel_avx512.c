@@ -48,5 +48,5 @@ KERNEL_APART void unpack(void *lanes, const uint64_t *packed, uint32_t bits, uin
     }
 }
 
-const Kernels avx512_kernels = {1, integer, floating, resize, pack, unpack};
+const Kernels avx512_kernels = {1, integer, floating, resize, wordwise, fill, pack, unpack};
 #endif

@@ -76,3 +76,39 @@ static void resize(void *to, uint32_t to_bits, const void *from, uint32_t from_b
         resize_64(to, from, from_bits, groups);
     }
 }
+
+/* Whole vectors first, and then the words that are left. */
+#define EACH_WORD(count, statement)      \
+    do {                                 \
+        size_t i = 0;                    \
+        for (; i < (count) / 8 * 8; i++) \
+            statement;                   \
+        for (; i < (count); i++)         \
+            statement;                   \
+    } while (0)
+
+KERNEL_APART void wordwise(NodeKind kind, const uint64_t *restrict a, const uint64_t *restrict b,
+                           const uint64_t *restrict c, uint64_t *restrict r, size_t count)
+{
+    switch (kind) {
+    case NODE_NOT:
+        EACH_WORD(count, r[i] = ~a[i]);
+        break;
+    case NODE_AND:
+        EACH_WORD(count, r[i] = a[i] & b[i]);
+        break;
+    case NODE_OR:
+        EACH_WORD(count, r[i] = a[i] | b[i]);
+        break;
+    case NODE_XOR:
+        EACH_WORD(count, r[i] = a[i] ^ b[i]);
+        break;
+    default:
+        EACH_WORD(count, r[i] = c[i] ^ ((b[i] ^ c[i]) & a[i]));
+    }
+}
+
+KERNEL_APART void fill(uint64_t *words, uint64_t value, size_t count)
+{
+    EACH_WORD(count, words[i] = value);
+}

@@ -67,9 +67,6 @@ KERNEL_APART void NAMED(integer)(const Job *job, const Lane *restrict a, const L
         break
     switch (job->node->kind) {
         CASE(NOT, a[i] ^ mask);
-        CASE(AND, a[i] & b[i]);
-        CASE(OR, a[i] | b[i]);
-        CASE(XOR, a[i] ^ b[i]);
         CASE(ITE, c[i] ^ ((b[i] ^ c[i]) & (Lane)-a[i]));
         CASE(EQ, a[i] == b[i]);
         CASE(ULT, a[i] < b[i]);

@@ -21,4 +21,4 @@ static void unpack(void *lanes, const uint64_t *packed, uint32_t bits, uint32_t 
     }
 }
 
-const Kernels portable_kernels = {8, integer, floating, resize, pack, unpack};
+const Kernels portable_kernels = {8, integer, floating, resize, wordwise, fill, pack, unpack};

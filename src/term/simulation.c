@@ -156,7 +156,7 @@ static void update(void *context, Term term)
         return;
     cell->computed = s->now;
     if (node->kind == NODE_CONSTANT)
-        column_fill(cell->column, 1, term_bits(s->t, term).words);
+        column_fill(s->kernels, cell->column, 1, term_bits(s->t, term).words);
     else if (cell->binding)
         memmove(cell->column.data, evaluate(s, cell->binding).data, column_size(node->width, 1));
     else if (node->kind == NODE_VARIABLE || node->kind == NODE_APPLY)
