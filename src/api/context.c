@@ -46,6 +46,17 @@ void selcheck_set_unroll(selcheck_context *context, unsigned source, unsigned ta
     context->target_unroll = target;
 }
 
+const char *selcheck_set_widths(selcheck_context *context, const char *list)
+{
+    Widths widths = {0};
+    const char *error = widths_parse(&context->arena, list, &widths);
+    if (!error) {
+        context->widths = widths;
+        context->widths_list = arena_strdup(&context->arena, list);
+    }
+    return error;
+}
+
 void selcheck_set_smt_handler(selcheck_context *context, selcheck_smt_handler *handler, void *data)
 {
     context->smt_handler = handler;

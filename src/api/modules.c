@@ -1,4 +1,5 @@
 /* Batches whose sources and targets are functions of LLVM modules. */
+#include "api/instances.h"
 #include "api/pair.h"
 #include "explain/advice.h"
 
@@ -38,6 +39,8 @@ static void check_proof(selcheck_result *result)
         warn(result, find_warnings(context->solver, &result->arena, judgement->source,
                                    &judgement->outcome, &options));
     }
+    if (context->widths_list)
+        check_at_widths(result);
 }
 
 static const char *functions_text(Arena *arena, const Rewrite *rewrite, selcheck_part part)

@@ -53,7 +53,7 @@ static selcheck_batch *read_batch(const Worker *worker, InputKind kind, const se
     const char *source = worker->options->source_function;
     const char *target = worker->options->target_function;
     if (kind == INPUT_RULES)
-        return NULL;
+        return selcheck_read_rules(context, text);
     if (kind == INPUT_TESTS)
         return selcheck_read_tests(context, text);
     if (source || target)

@@ -345,7 +345,11 @@ static const char *check_widths(const Options *options)
 {
     if (options->command == COMMAND_CHECK && options->operands.count == 2)
         return "--widths needs a proof in one file, with @src and @tgt";
-    return "--widths is not available yet";
+    selcheck_context *context = selcheck_context_new();
+    const char *cause = selcheck_set_widths(context, options->widths);
+    const char *error = cause ? formatted("--widths: %s", cause) : NULL;
+    selcheck_context_free(context);
+    return error;
 }
 
 static const char *check_together(const Options *options, const bool *given)
@@ -408,5 +412,7 @@ selcheck_context *options_context(const Options *options)
                         !options->strict && options->command != COMMAND_GATE);
     selcheck_set_timeout(context, options->timeout);
     selcheck_set_unroll(context, options->source_unroll, options->target_unroll);
+    if (options->widths)
+        selcheck_set_widths(context, options->widths);
     return context;
 }

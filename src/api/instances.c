@@ -1,0 +1,145 @@
+#include "api/instances.h"
+
+#include "api/pair.h"
+#include "rule/verify.h"
+
+_Static_assert((int)RULE_ERROR == (int)VERDICT_ERROR, "the verdicts have one order");
+
+static Judgement judge_instance(selcheck_result *result, Arena *arena, const Question *question,
+                                Module **module)
+{
+    selcheck_context *context = result->batch->context;
+    Diagnostic error = {0};
+    ReadOptions reading = {.allow_fragment = context_has(context, SELCHECK_ALLOW_FRAGMENTS)};
+    *module = module_read(arena, result->rewrite->head.file, question->module,
+                          strlen(question->module), reading, &error);
+    int32_t source = *module ? module_find_function(*module, question->source) : -1;
+    int32_t target = *module ? module_find_function(*module, question->target) : -1;
+    if (source < 0 || target < 0) {
+        const char *cause = *module ? "a function is missing" : error.message;
+        return (Judgement){.outcome = {.verdict = VERDICT_ERROR, .reason = cause}};
+    }
+    RefineOptions options = context_refine_options(context, question->deadline);
+    options.no_undef_input = question->no_undef_input;
+    options.no_poison_input = question->no_poison_input;
+    options.check_vacuity = question->check_vacuity;
+    return judge_pair(context, arena, (Definition){*module, source}, (Definition){*module, target},
+                      options);
+}
+
+static const char *copy_of(selcheck_result *result, const char *text)
+{
+    return text ? arena_strdup(&result->arena, text) : NULL;
+}
+
+/* A rule has hundreds of instances, so only those with a counterexample stay in memory. */
+static RuleAnswer ask(void *context, const Question *question)
+{
+    selcheck_result *result = context;
+    Reading *reading = reading_new(result);
+    Judgement judgement = judge_instance(result, &reading->arena, question, &reading->module);
+    const Outcome *outcome = &judgement.outcome;
+    RuleAnswer answer = {
+        .verdict = (RuleVerdict)outcome->verdict,
+        .reason = copy_of(result, outcome->reason),
+        .method = copy_of(result, outcome->method),
+        .undef_only = outcome->undef_only,
+        .vacuous = outcome->vacuous,
+        .always_poison = outcome->always_poison,
+    };
+    if (outcome->counterexample && !question->aside)
+        answer.handle = arena_copy(&result->arena, &judgement, sizeof judgement);
+    else
+        reading_drop(result);
+    return answer;
+}
+
+static VerifyOptions verify_options(selcheck_result *result)
+{
+    const selcheck_context *context = result->batch->context;
+    return (VerifyOptions){
+        .ask = ask,
+        .context = result,
+        .deadline = result->deadline,
+        .widths = context->widths,
+        .no_undef_input = context_has(context, SELCHECK_NO_UNDEF_INPUT),
+        .no_poison_input = context_has(context, SELCHECK_NO_POISON_INPUT),
+    };
+}
+
+static void adopt(selcheck_result *result, const Verification *verification)
+{
+    const Judgement *failure = verification->handle;
+    result->judgement = failure ? *failure : (Judgement){0};
+    Outcome *outcome = &result->judgement.outcome;
+    outcome->verdict = (Verdict)verification->verdict;
+    outcome->reason = verification->reason;
+    outcome->method = verification->method;
+    outcome->undef_only = verification->undef_only;
+    outcome->vacuous = verification->vacuous;
+    result->instance = verification->module;
+
+    json_object_set_new(result->details, "typings",
+                        json_pack("{so si si so}", "covered", json_from_text(verification->covered),
+                                  "proved", verification->proved_count, "undecided",
+                                  verification->undecided_count, "shown",
+                                  json_from_text(verification->typing)));
+    for (uint32_t i = 0; i < verification->note_count; i++)
+        result_remark(result, "notes", verification->notes[i]);
+}
+
+void check_at_widths(selcheck_result *result)
+{
+    const Rewrite *rewrite = result->rewrite;
+    const selcheck_text *text = &result->batch->text;
+    if (memchr(text->bytes, 0, text->size)) {
+        result_settle(result, VERDICT_UNSUPPORTED,
+                      "only a proof in text can be carried to other widths, and this is bitcode");
+        return;
+    }
+    VerifyOptions options = verify_options(result);
+    Verification verification = proof_verify_at_widths(
+        &result->arena, text->bytes, rewrite->head.function, rewrite->head.target, &options);
+    /* A counterexample to the proof as it is written stands, unless there is a narrower one. */
+    if (result->judgement.outcome.verdict != VERDICT_INVALID ||
+        verification.verdict == RULE_INVALID)
+        adopt(result, &verification);
+}
+
+static void check_rule(selcheck_result *result)
+{
+    const Rule *rule = result->rewrite->origin;
+    if (!rule->tree) {
+        result_settle(result, VERDICT_ERROR, rule->error.message);
+        json_object_set_new(result->details, "at", json_from_diagnostic(rule->error));
+        return;
+    }
+    VerifyOptions options = verify_options(result);
+    Verification verification = rule_verify(&result->arena, rule, &options);
+    adopt(result, &verification);
+}
+
+static const char *rule_text(Arena *arena, const Rewrite *rewrite, selcheck_part part)
+{
+    (void)arena;
+    const Rule *rule = rewrite->origin;
+    return part == SELCHECK_CONTENT ? rule->normal_text : NULL;
+}
+
+static const BatchKind rules_kind = {check_rule, rule_text};
+
+selcheck_batch *selcheck_read_rules(selcheck_context *context, const selcheck_text *rules)
+{
+    selcheck_batch *batch = batch_new(context, &rules_kind);
+    const char *file = arena_strdup(&batch->arena, rules->file);
+    RuleFile parsed = rules_parse(&batch->arena, file, rules->bytes, rules->size);
+    if (parsed.error.message)
+        batch_note(batch, SELCHECK_FATAL, parsed.error, NULL);
+    for (uint32_t i = 0; i < parsed.count; i++) {
+        const Rule *rule = &parsed.rules[i];
+        VEC_PUSH(&batch->arena, batch->rewrites,
+                 (Rewrite){.head = {.name = rule->name, .file = file, .line = rule->first_line},
+                           .origin = rule});
+    }
+    return batch;
+}

@@ -1,0 +1,11 @@
+/* Rewrites that stand for many pairs: rules, and proofs carried to other types. The rule layer
+ * writes each instance as a module, and this checks it. */
+#ifndef SELCHECK_API_INSTANCES_H
+#define SELCHECK_API_INSTANCES_H
+
+#include "api/result.h"
+
+/* Takes the result of a proof as it is written on to the context's widths. */
+void check_at_widths(selcheck_result *result);
+
+#endif
