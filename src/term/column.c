@@ -173,7 +173,7 @@ double column_nanoseconds(const Kernels *kernels, const Node *node, const Column
         return 0.1 * kernels->slowness * lane_bits(node->width);
     if (!bits)
         return node_is_float(node->kind) ? 30000 : 3000.0 * bits_words(node->width);
-    double vectors = 1.2 * kernels->slowness * bits / 8;
+    double vectors = 1.8 * kernels->slowness * bits / 8;
     switch (node->kind) {
     case NODE_UDIV:
     case NODE_UREM:

@@ -8,7 +8,7 @@
 
 #include <assert.h>
 
-_Static_assert((int)SIMULATION_POINTS == (int)GROUP_POINTS, "the points are one group");
+_Static_assert(SIMULATION_POINTS - GROUP_POINTS == 0, "the points are one group");
 
 /* Times are readings of the simulation's clock, which ticks at each change. */
 typedef struct Cell {
