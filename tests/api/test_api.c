@@ -13,7 +13,7 @@
 static const char proofs[] =
     PLAIN_OR("src_a") LOGICAL_OR("tgt_a") LOGICAL_OR("src_b") PLAIN_OR("tgt_b");
 
-static const char rules[] = "Name: right\n%r = add %x, %x\n=>\n%r = shl %x, 1\n\n"
+static const char rules[] = "Name: right\n%r = add %x, C\n=>\n%r = sub %x, -C\n\n"
                             "Name: wrong\n%r = add %x, C\n=>\n%r = add nsw %x, C\n";
 
 static const char test[] = "; RUN: opt -S %s | FileCheck %s\n"

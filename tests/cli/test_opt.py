@@ -12,7 +12,7 @@ MISCOMPILED = str(SOURCES / "tests/cli/stale_range.ll")
 
 class Opt(Case):
     def test_a_right_optimizer_passes(self):
-        result = self.result(0, "opt", OPT, "--passes=default<O1>", MISCOMPILED)
+        result = self.result(0, "opt", OPT, "--passes=sroa,instcombine", MISCOMPILED)
         self.assertNotEqual(result["method"], "identical")
 
     @unittest.skipUnless(shutil.which("opt-19"), "it needs LLVM 19's opt")

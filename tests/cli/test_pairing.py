@@ -123,7 +123,7 @@ class Status(Case):
             ("--shard takes", proof, "--shard=0/2"),
             ("--shard takes", proof, "--shard=3/2"),
             ("one of text, json", proof, "--format=xml"),
-            ('not "invalid"', proof, "--allow=unknown,invalid"),
+            ("one of bounded", proof, "--allow=unknown,invalid"),
             ("--base does not apply", proof, "--base=HEAD"),
             ("needs --passes", "opt", proof),
             ("needs --base", "gate"),

@@ -5,7 +5,7 @@ import unittest
 
 from harness import Case, function, valid, verdicts
 
-RIGHT = "Name: right\n%r = add %x, %x\n=>\n%r = shl %x, 1\n\n"
+RIGHT = "Name: right\n%r = add %x, C\n=>\n%r = sub %x, -C\n\n"
 WRONG = "Name: wrong\n%r = add %x, C\n=>\n%r = add nsw %x, C\n\n"
 BROKEN = "Name: broken\n%r = add %x,, 1\n=>\n%r = %x\n\n"
 
@@ -40,7 +40,7 @@ class Rules(Case):
         self.write("a.opt", WRONG + BROKEN + RIGHT)
         identity = "-c user.name=Test -c user.email=test@example.invalid"
         self.execute(0, "sh", "-c", f"git init -q && git add . && git {identity} commit -qm Rules")
-        self.write("a.opt", RIGHT.replace("shl", "shl nuw") + WRONG + BROKEN)
+        self.write("a.opt", RIGHT.replace("sub", "sub nuw") + WRONG + BROKEN)
         result = self.result(1, "gate", "--base=HEAD")
         self.assertEqual((result["name"], result["was"]), ("right", "valid"))
 
