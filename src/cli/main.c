@@ -4,6 +4,7 @@
 #include "cli/schedule.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -59,9 +60,19 @@ static void hold_closed_streams(void)
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+/* Each check frees what the next allocates again. Giving that back to the system in between, and
+ * faulting it in anew, takes a third of a typical run. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_TOP_PAD, 1 << 20);
+}
+
 int main(int count, char **arguments)
 {
     hold_closed_streams();
+    keep_freed_memory();
     /* A failed write is reported as an error, and children are waited for. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
