@@ -170,7 +170,8 @@ static bool exposes_locals(Lowering *lowering)
 /* `tail` promises that the callee touches no local of the caller. */
 static void lower_tail_marker(Lowering *lowering, const Site *site)
 {
-    LLVMTailCallKind kind = LLVMGetTailCallKind(site->source);
+    LLVMTailCallKind kind =
+        LLVMIsACallInst(site->source) ? LLVMGetTailCallKind(site->source) : LLVMTailCallKindNone;
     if (kind != LLVMTailCallKindTail && kind != LLVMTailCallKindMustTail)
         return;
     bool takes_pointer = false;
@@ -221,6 +222,15 @@ static bool apply_knowledge(Lowering *lowering, Site *site, const Callee *callee
     return false;
 }
 
+/* The Language Reference denies a speculatable function all effects, yet allows that the number of
+ * its calls is observed. If it may write, then, neither a proof nor a refutation can drop a call.
+ */
+static bool is_doubly_described(const Effects *effects)
+{
+    return effects->speculatable && !(effects->denied_arguments & effects->denied_inaccessible &
+                                      effects->denied_other & ACCESS_WRITE);
+}
+
 static LLVMValueRef matching_function(LLVMValueRef source, LLVMValueRef target)
 {
     bool matches = LLVMIsAFunction(target) &&
@@ -254,16 +264,20 @@ bool lower_call(Lowering *lowering, LLVMValueRef source, Value *value)
     name_callee(lowering, &site);
     if (site.traits.unmodelled_in_call)
         refuse(lowering, "a %s call is not modelled", site.traits.unmodelled_in_call);
+    if (LLVMIsAInvokeInst(source) && !site.call->effects.nounwind)
+        hold_unwinding(lowering, value, site.call, &site.particulars);
     if (lowering->refusal)
         return false;
 
-    bool is_opcode = callee && apply_knowledge(lowering, &site, callee, &declared);
+    bool is_opcode =
+        callee && !lowering->unwinding_held && apply_knowledge(lowering, &site, callee, &declared);
     if (is_opcode && opcode_info[value->opcode].group != GROUP_MEMORY)
         return true;
     lower_tail_marker(lowering, &site);
     if (is_opcode)
         return true;
-    if (site.traits.allocator && site.call->kind == CALLEE_UNKNOWN)
+    if ((site.traits.allocator || is_doubly_described(&site.call->effects)) &&
+        site.call->kind == CALLEE_UNKNOWN)
         site.call->kind = CALLEE_LIBRARY;
     Text signature = call_signature(lowering, value);
     text_puts(&signature, text_string(&site.particulars));

@@ -191,8 +191,8 @@ static LLVMBasicBlockRef *order_blocks(Lowering *lowering)
     do {
         Block *block = next ? map_get_pointer(&lowering->blocks, next) : NULL;
         if (block && !block->instructions) {
-            block->instructions =
-                NEW_ARRAY(lowering->arena, const Value *, count_instructions(next));
+            block->instructions = NEW_ARRAY(lowering->arena, const Value *,
+                                            count_instructions(next) + EXCEPTIONAL_INSTRUCTIONS);
             stack[depth++] = (Visit){next, LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(next))};
         }
         Visit *top = &stack[depth - 1];
@@ -220,6 +220,12 @@ static void check_floats(Lowering *lowering, const Value *value)
         check_classes(lowering, &value->operand_attributes[i], value->operands[i]->type);
 }
 
+void append_instruction(Lowering *lowering, Block *block, Value *value)
+{
+    value->id = lowering->function->value_count++;
+    block->instructions[block->instruction_count++] = value;
+}
+
 static void lower_block(Lowering *lowering, LLVMBasicBlockRef source, Block *block)
 {
     for (LLVMValueRef at = LLVMGetFirstInstruction(source); at && !lowering->refusal;
@@ -233,9 +239,10 @@ static void lower_block(Lowering *lowering, LLVMBasicBlockRef source, Block *blo
             continue;
         lower_metadata(lowering, at, value);
         check_floats(lowering, value);
-        value->id = lowering->function->value_count++;
-        block->instructions[block->instruction_count++] = value;
+        append_instruction(lowering, block, value);
     }
+    if (!lowering->refusal)
+        finish_exceptional_block(lowering, LLVMGetBasicBlockTerminator(source), block);
 }
 
 /* Each block that can be reached is named once, however many edges come from it. */

@@ -62,11 +62,10 @@ static const struct {
 };
 
 static const char *const unmodelled_names[] = {
-    [LLVMInvoke] = "invoke",         [LLVMResume] = "resume",
-    [LLVMLandingPad] = "landingpad", [LLVMCleanupRet] = "cleanupret",
-    [LLVMCatchRet] = "catchret",     [LLVMCatchPad] = "catchpad",
-    [LLVMCleanupPad] = "cleanuppad", [LLVMCatchSwitch] = "catchswitch",
-    [LLVMIndirectBr] = "indirectbr", [LLVMCallBr] = "callbr",
+    [LLVMCleanupRet] = "cleanupret",   [LLVMCatchRet] = "catchret",
+    [LLVMCatchPad] = "catchpad",       [LLVMCleanupPad] = "cleanuppad",
+    [LLVMCatchSwitch] = "catchswitch", [LLVMIndirectBr] = "indirectbr",
+    [LLVMCallBr] = "callbr",
 };
 
 static const struct {
@@ -126,12 +125,18 @@ void lower_operands(Lowering *lowering, LLVMValueRef source, uint32_t count, Val
         value->operands[i] = lower_value(lowering, LLVMGetOperand(source, i));
 }
 
-static void lower_branch(Lowering *lowering, LLVMValueRef source, Value *value)
+void lower_successors(Lowering *lowering, LLVMValueRef source, Value *value)
 {
     uint32_t count = value->block_count = LLVMGetNumSuccessors(source);
     value->blocks = NEW_ARRAY(lowering->arena, const Block *, count);
     for (uint32_t i = 0; i < count; i++)
         value->blocks[i] = map_get_pointer(&lowering->blocks, LLVMGetSuccessor(source, i));
+}
+
+static void lower_branch(Lowering *lowering, LLVMValueRef source, Value *value)
+{
+    lower_successors(lowering, source, value);
+    uint32_t count = value->block_count;
     value->operand_count = value->opcode == OP_SWITCH ? count : count - 1;
     value->operands = NEW_ARRAY(lowering->arena, const Value *, value->operand_count);
     for (uint32_t i = 0; i < value->operand_count; i++)
@@ -275,8 +280,12 @@ bool lower_operation(Lowering *lowering, LLVMValueRef source, Value *value)
     bool modelled = opcode < COUNT_OF(operations) && operations[opcode].modelled;
     if (is_instruction)
         value->flags = lower_flags(source, modelled ? operations[opcode].flags : 0);
-    if (opcode == LLVMCall)
+    if (opcode == LLVMCall || opcode == LLVMInvoke)
         return lower_call(lowering, source, value);
+    if (opcode == LLVMLandingPad || opcode == LLVMResume) {
+        (opcode == LLVMResume ? lower_resume : lower_landing_pad)(lowering, source, value);
+        return true;
+    }
     if (is_instruction && is_event(source)) {
         lower_event(lowering, source, value);
         return true;

@@ -27,6 +27,7 @@ typedef struct Lowering {
     unsigned line; /* of the instruction at hand */
     unsigned depth;
     uint64_t lanes;
+    bool unwinding_held; /* the instruction at hand is an invoke that may unwind */
 
     /* The attribute that gives floating-point arithmetic another meaning, or NULL. */
     const char *float_mode, *single_float_mode;
@@ -41,6 +42,7 @@ typedef struct Lowering {
 void refuse(Lowering *lowering, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Enters one more level of nesting, which the caller leaves with depth--. False past the limit. */
 bool descend(Lowering *lowering);
+void append_instruction(Lowering *lowering, Block *block, Value *value);
 
 /* types.c */
 const Type *lower_type(Lowering *lowering, LLVMTypeRef type);
@@ -66,6 +68,7 @@ void lower_initializers(Lowering *lowering);
  * False if it vanishes. A phi is left without operands. */
 bool lower_operation(Lowering *lowering, LLVMValueRef source, Value *value);
 void lower_operands(Lowering *lowering, LLVMValueRef source, uint32_t count, Value *value);
+void lower_successors(Lowering *lowering, LLVMValueRef source, Value *value);
 uint64_t access_alignment(LLVMValueRef instruction);
 /* Why this floating-point operation is not modelled, or NULL. */
 const char *float_obstacle(Lowering *lowering, const Value *value);
@@ -79,6 +82,13 @@ Text call_signature(Lowering *lowering, const Value *value);
 bool is_event(LLVMValueRef instruction);
 void lower_event(Lowering *lowering, LLVMValueRef source, Value *value);
 Effects volatile_effects(bool may_stop);
+
+/* exceptions.c. A block that ends in invoke or resume gets up to this many more instructions. */
+enum { EXCEPTIONAL_INSTRUCTIONS = 2 };
+void hold_unwinding(Lowering *lowering, const Value *value, Call *call, Text *particulars);
+void lower_landing_pad(Lowering *lowering, LLVMValueRef source, Value *value);
+void lower_resume(Lowering *lowering, LLVMValueRef source, Value *value);
+void finish_exceptional_block(Lowering *lowering, LLVMValueRef terminator, Block *block);
 
 /* intrinsics.c and library.c. What is known of a callee by its name alone. */
 typedef enum Treatment {

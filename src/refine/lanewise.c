@@ -21,19 +21,6 @@ static bool has_scalable_part(const Value *value)
     return value->type->grows_with_vscale;
 }
 
-/* A constant expression may hide any operation, and getelementptr the size of a scalable type. */
-static bool hides_vscale(const Value *value)
-{
-    if (value->element_type && value->element_type->grows_with_vscale)
-        return true;
-    if (value->kind == VALUE_EXPRESSION && has_scalable_part(value))
-        return true;
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (value->operands[i]->kind != VALUE_INSTRUCTION && hides_vscale(value->operands[i]))
-            return true;
-    return false;
-}
-
 /* Such a call is told apart by its place among the others, not by its arguments. */
 static bool is_ordered_call(const Call *call)
 {
@@ -44,12 +31,15 @@ static bool is_ordered_call(const Call *call)
 
 typedef enum Reach { WITHIN_GRANULES, INTO_FIRST_GRANULE, ACROSS_GRANULES } Reach;
 
-static Reach reach_of(const Function *function, const Value *value)
+static Reach own_reach(const Function *function, const Value *value)
 {
-    if (hides_vscale(value))
+    if (value->element_type && value->element_type->grows_with_vscale)
         return ACROSS_GRANULES;
     if (!has_scalable_part(value))
         return WITHIN_GRANULES;
+    /* Only instructions are searched for choices, and this one operation spreads none. */
+    if (value->kind == VALUE_EXPRESSION && value->opcode != OP_INSERTELEMENT)
+        return ACROSS_GRANULES;
     switch (value->opcode) {
     case OP_SELECT:
     case OP_FREEZE:
@@ -81,16 +71,28 @@ static Reach reach_of(const Function *function, const Value *value)
     }
 }
 
+static Reach wider(Reach a, Reach b)
+{
+    return a > b ? a : b;
+}
+
+/* With the constant expressions among its operands. */
+static Reach reach_of(const Function *function, const Value *value)
+{
+    bool operates = value->kind == VALUE_INSTRUCTION || value->kind == VALUE_EXPRESSION;
+    Reach reach = operates ? own_reach(function, value) : WITHIN_GRANULES;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (value->operands[i]->kind != VALUE_INSTRUCTION)
+            reach = wider(reach, reach_of(function, value->operands[i]));
+    return reach;
+}
+
 static Reach function_reach(const Function *function)
 {
     Reach widest = function->reads_vscale ? ACROSS_GRANULES : WITHIN_GRANULES;
-    for (uint32_t b = 0; b < function->block_count; b++) {
-        const Block *block = function->blocks[b];
-        for (uint32_t i = 0; i < block->instruction_count; i++) {
-            Reach reach = reach_of(function, block->instructions[i]);
-            widest = reach > widest ? reach : widest;
-        }
-    }
+    for (uint32_t b = 0; b < function->block_count; b++)
+        for (uint32_t i = 0; i < function->blocks[b]->instruction_count; i++)
+            widest = wider(widest, reach_of(function, function->blocks[b]->instructions[i]));
     return widest;
 }
 

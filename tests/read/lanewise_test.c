@@ -24,6 +24,8 @@ static const struct {
     {SPLAT("%x"), KEEP, 2},
     {KEEP, "%r = insertelement " V " %a, i8 %x, i32 1", 2},
     {KEEP, "%f = freeze i8 %x\n" SPLAT("%f"), 2},
+    {KEEP, "%r = add " V " %a, insertelement (" V " zeroinitializer, i8 1, i32 0)", 2},
+    {KEEP, "%r = add " V " %a, insertelement (" V " zeroinitializer, i8 1, i32 9)", 0},
     /* An undef condition is one choice for all lanes, at each use. */
     {"%r = select i1 %c, " V " %a, " V " %b", KEEP, 2},
     {"%s = select i1 %c, " V " %a, " V " %b\n %r = add " V " %s, %s", KEEP, 4},

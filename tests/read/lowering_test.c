@@ -5,13 +5,15 @@
 
 #include <inttypes.h>
 
-static const char declarations[] = "declare i32 @unknown(i32)\n declare i32 @abs(i32)\n declare "
-                                   "i32 @labs(i8)\n declare i64 @strlen(ptr)\n"
-                                   "declare double @sqrt(double)\n declare ptr @malloc(i64)\n "
-                                   "define i32 @ffs(i32 %x) { ret i32 0 }\n"
-                                   "@g = global [4 x i8] zeroinitializer\n"
-                                   "!0 = !{}\n !1 = !{i32 0, i32 10}\n !2 = !{!3, !3, i64 0}\n !3 "
-                                   "= !{!\"int\", !4, i64 0}\n !4 = !{!\"root\"}\n";
+static const char declarations[] =
+    "declare i32 @unknown(i32)\n declare i32 @abs(i32)\n declare "
+    "i32 @labs(i8)\n declare i64 @strlen(ptr)\n"
+    "declare double @sqrt(double)\n declare ptr @malloc(i64)\n "
+    "define i32 @ffs(i32 %x) { ret i32 0 }\n"
+    "declare i32 @speculatable() speculatable\n declare i32 @pure() speculatable memory(none)\n"
+    "@g = global [4 x i8] zeroinitializer\n"
+    "!0 = !{}\n !1 = !{i32 0, i32 10}\n !2 = !{!3, !3, i64 0}\n !3 "
+    "= !{!\"int\", !4, i64 0}\n !4 = !{!\"root\"}\n";
 
 /* The instruction is on line 2. */
 static const char *around(const char *instruction, const char *attributes)
@@ -68,6 +70,8 @@ static const struct {
     {"call i32 @labs(i8 1)", CALLEE_LIBRARY},
     {"call double @sqrt(double %d)", CALLEE_LIBRARY},
     {"call ptr @malloc(i64 1)", CALLEE_LIBRARY},
+    {"call i32 @speculatable()", CALLEE_LIBRARY},
+    {"call i32 @pure()", CALLEE_UNKNOWN},
     {"call i32 @ffs(i32 %x)", CALLEE_DEFINED},
     {"call double @llvm.sin.f64(double %d)", CALLEE_INEXACT},
     {"load volatile i32, ptr %p", CALLEE_VOLATILE},

@@ -32,5 +32,6 @@ void add_lowering_cases(Suite *suite);
 void add_checks_cases(Suite *suite);
 void add_lanewise_cases(Suite *suite);
 void add_profile_cases(Suite *suite);
+void add_verdict_cases(Suite *suite);
 
 #endif
