@@ -196,7 +196,7 @@ static Outcome proved_within(Attempt *attempt, const unsigned unroll[SIDES])
 }
 
 /* Asked of a valid pair, and not counted towards its method. */
-static void check_vacuity(Attempt *attempt, Outcome *outcome)
+static void ask_vacuity(Attempt *attempt, Outcome *outcome)
 {
     Terms *t = attempt->env->t;
     Run *source = attempt->runs[SOURCE];
@@ -230,21 +230,25 @@ static Outcome judge(Attempt *attempt, const unsigned unroll[SIDES])
     Outcome outcome = proved_within(attempt, unroll);
     if (outcome.verdict == VERDICT_VALID && check->prover.options->check_vacuity &&
         !check->inputs.may_be_undef)
-        check_vacuity(attempt, &outcome);
+        ask_vacuity(attempt, &outcome);
     return outcome;
 }
 
-Outcome check_unrolled(Check *check, const unsigned unroll[SIDES], bool *is_narrowed)
+Outcome check_unrolled(Check *check, const unsigned unroll[SIDES])
 {
     Attempt attempt;
     attempt_begin(&attempt, check);
-    Outcome outcome;
-    if (encode_unrolled(&attempt, unroll, false)) {
-        outcome = judge(&attempt, unroll);
-        *is_narrowed = attempt.runs[SOURCE]->is_narrowed || attempt.runs[TARGET]->is_narrowed;
-    } else {
-        outcome = attempt_shortfall(&attempt);
-    }
+    Outcome outcome = encode_unrolled(&attempt, unroll, false) ? judge(&attempt, unroll)
+                                                               : attempt_shortfall(&attempt);
     attempt_end(&attempt);
     return outcome;
+}
+
+void check_vacuity(Check *check, Outcome *outcome)
+{
+    Attempt attempt;
+    attempt_begin(&attempt, check);
+    if (attempt_run(&attempt, (Plan){.unroll = 1}, (Plan){0}))
+        ask_vacuity(&attempt, outcome);
+    attempt_end(&attempt);
 }

@@ -30,13 +30,14 @@ bool attempt_run(Attempt *attempt, Plan source, Plan target);
 Outcome attempt_shortfall(const Attempt *attempt);
 /* The outcome once the obligations are proved: valid, unless the proof has a gap. */
 Outcome attempt_proved(Attempt *attempt);
+/* Of a valid pair: is the source always undefined, or always poison? */
+void check_vacuity(Check *check, Outcome *outcome);
 void attempt_end(Attempt *attempt);
 
 /* The reason is copied. */
 Outcome outcome_of(const Check *check, Verdict verdict, const char *reason);
 
-/* Checks the pair with its loops unrolled so often. `*is_narrowed` is set if the choices of undef
- * were too many for a verdict. */
-Outcome check_unrolled(Check *check, const unsigned unroll[SIDES], bool *is_narrowed);
+/* Checks the pair with its loops unrolled so often. */
+Outcome check_unrolled(Check *check, const unsigned unroll[SIDES]);
 
 #endif

@@ -109,7 +109,7 @@ static const char *added_to_callee(const Function *source, const Value *call)
 }
 
 /* The function's own loads and stores are held to its attributes, but a callee's are not. */
-static const char *added_for_callees(const Function *source, const Function *target)
+const char *added_limit(const Function *source, const Function *target)
 {
     const Effects *ours = &source->effects, *theirs = &target->effects;
     if ((theirs->denied_arguments & ~ours->denied_arguments) ||
@@ -147,7 +147,7 @@ static const char *added_promise(const Function *source, const Function *target)
     for (uint32_t i = 0; !added && i < source->parameter_count; i++)
         added = added_to_value(or_none(source->parameters[i]->attributes),
                                or_none(target->parameters[i]->attributes));
-    const char *for_callees = added_for_callees(source, target);
+    const char *for_callees = added_limit(source, target);
     FOR_EACH_INSTRUCTION (target, instruction) {
         bool is_call = instruction->opcode == OP_CALL;
         if (!added && is_call)

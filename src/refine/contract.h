@@ -10,6 +10,9 @@
 const char *signature_difference(Arena *arena, const Function *source, const Function *target);
 /* Something that only the target promises, and that is not modelled. A proof says nothing of it. */
 const char *unchecked_promise(Arena *arena, const Function *source, const Function *target);
+/* Something that only the target promises of what its callees, or pointers of unknown origin, do.
+ */
+const char *added_limit(const Function *source, const Function *target);
 /* A licence to rewrite arithmetic that only the target gives. */
 const char *added_licence(Arena *arena, const Function *source, const Function *target);
 

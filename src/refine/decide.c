@@ -131,6 +131,17 @@ Answer decide(Inquiry *inquiry, const Obligations *obligations)
     return play_all(inquiry, obligations, parts, EFFORT_FULL);
 }
 
+bool fails_under(Inquiry *inquiry, const Obligation *obligation, Model *model)
+{
+    Terms *t = inquiry->t;
+    if (!model_holds(model, obligation->fails))
+        return false;
+    if (!(term_roles(t, obligation->fails) & ROLES_SOURCE))
+        return true;
+    Term excused = term_not(t, model_restrict(model, obligation->fails, ROLES_SOURCE));
+    return inquire_plainly(inquiry, excused, EFFORT_FULL).status != STATUS_SATISFIABLE;
+}
+
 void emit_obligations(Inquiry *inquiry, const Obligations *obligations)
 {
     static const char *const names[] = {"undefined", "calls",  "arguments", "ending",

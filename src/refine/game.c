@@ -84,8 +84,8 @@ static void add_strategy(Game *game)
     }
     strategy.instances = puzzle->fails;
     if (puzzle->choices.count) {
-        strategy.witness = guess_witness(env, puzzle->choices,
-                                         variables_of(t, puzzle->fails, ROLES_TARGET), false);
+        strategy.witness =
+            guess_witness(env, puzzle->choices, variables_of(t, puzzle->fails, ROLES_TARGET));
         strategy.instances = instance_of(t, puzzle->fails, puzzle->choices, strategy.witness);
     }
     VEC_PUSH(env->arena, game->strategies, strategy);
@@ -101,7 +101,7 @@ Game *game_new(Inquiry *inquiry, Term fails, Goals goals, Substitution *resting)
         game->freezes = variables_of(t, fails, ROLE_SOURCE_FREEZE);
     if (game->freezes.count)
         game->frozen =
-            guess_witness(inquiry->env, game->freezes, variables_of(t, fails, ROLES_TARGET), false);
+            guess_witness(inquiry->env, game->freezes, variables_of(t, fails, ROLES_TARGET));
     add_strategy(game);
     return game;
 }
@@ -115,8 +115,7 @@ static Answer freeze_better(Game *game, Model *model, Term open)
     for (uint32_t i = 0; i < game->strategies.count; i++)
         puzzle.fails = term_or(t, puzzle.fails, game->strategies.items[i].open);
     puzzle.choices = variables_of(t, puzzle.fails, ROLES_SOURCE);
-    Term *witness =
-        guess_witness(env, puzzle.choices, variables_of(t, puzzle.fails, ROLES_TARGET), false);
+    Term *witness = guess_witness(env, puzzle.choices, variables_of(t, puzzle.fails, ROLES_TARGET));
     Answer answer = improve_witness(game->inquiry, &puzzle, model, open, witness);
     if (answer.status != STATUS_SATISFIABLE)
         return answer;

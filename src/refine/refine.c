@@ -4,7 +4,9 @@
 
 #include "refine/attempt.h"
 #include "refine/contract.h"
+#include "refine/induction.h"
 #include "refine/linear.h"
+#include "refine/steps.h"
 
 enum { FIRST_UNROLL = 2, DEFAULT_UNROLL = 8 };
 
@@ -21,8 +23,18 @@ static Outcome search_concretely(Check *check)
     return (Outcome){VERDICT_INVALID, found.reason, .counterexample = found.counterexample};
 }
 
+static Outcome proved(Check *check)
+{
+    Outcome outcome = {.verdict = VERDICT_VALID};
+    if (check->prover.options->check_vacuity && !check->inputs.may_be_undef)
+        check_vacuity(check, &outcome);
+    return outcome;
+}
+
 static Outcome check_loops(Check *check)
 {
+    if (prove_by_induction(check))
+        return proved(check);
     const RefineOptions *options = check->prover.options;
     const unsigned asked[] = {options->source_unroll, options->target_unroll};
     unsigned first[SIDES], full[SIDES];
@@ -30,14 +42,13 @@ static Outcome check_loops(Check *check)
         full[side] = asked[side] ? asked[side] : DEFAULT_UNROLL;
         first[side] = full[side] < FIRST_UNROLL ? full[side] : FIRST_UNROLL;
     }
-    bool is_narrowed;
-    Outcome shallow = check_unrolled(check, first, &is_narrowed);
+    Outcome shallow = check_unrolled(check, first);
     if (shallow.verdict != VERDICT_BOUNDED)
         return shallow;
     Outcome found = check->inputs.may_be_undef ? shallow : search_concretely(check);
     if (found.verdict == VERDICT_INVALID || memcmp(first, full, sizeof full) == 0)
         return found.verdict == VERDICT_INVALID ? found : shallow;
-    Outcome deep = check_unrolled(check, full, &is_narrowed);
+    Outcome deep = check_unrolled(check, full);
     return deep.verdict == VERDICT_UNKNOWN ? shallow : deep;
 }
 
@@ -45,8 +56,9 @@ static Outcome check_inputs(Check *check)
 {
     if (check->loops[SOURCE]->count || check->loops[TARGET]->count)
         return check_loops(check);
-    bool is_narrowed = false;
-    return check_unrolled(check, (unsigned[SIDES]){0}, &is_narrowed);
+    if (prove_in_steps(check))
+        return proved(check);
+    return check_unrolled(check, (unsigned[SIDES]){0});
 }
 
 static Outcome check_all_inputs(Check *check, Arena *scratch)

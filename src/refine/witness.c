@@ -34,7 +34,7 @@ static void enlist(Map *lists, uint64_t key, Term variable)
     VEC_PUSH(lists->arena, *list, variable);
 }
 
-Term *guess_witness(Environment *env, TermList choices, TermList theirs, bool in_step)
+Term *guess_witness(Environment *env, TermList choices, TermList theirs)
 {
     Terms *t = env->t;
     Term *witness = NEW_ARRAY(env->arena, Term, choices.count);
@@ -57,8 +57,7 @@ Term *guess_witness(Environment *env, TermList choices, TermList theirs, bool in
                         ? next_alike(&lists, &turns, hash_mix(choice->site, fixed))
                         : 0;
         Term guess = same ? same : alike;
-        if (!guess || term_width(t, guess) != term_width(t, choice->variable) ||
-            (in_step && environment_choice(env, guess)->stretch > choice->stretch))
+        if (!guess || term_width(t, guess) != term_width(t, choice->variable))
             guess = choice->rest;
         witness[i] = guess;
     }

@@ -23,9 +23,8 @@ typedef struct Puzzle {
 /* A freeze cannot follow the target's uses of undef. */
 bool may_follow(const Terms *t, Term choice, Term witness);
 
-/* Each choice follows the most alike of `theirs`, the target's. With `in_step`, only one that is
- * made no later in a run whose loops are cut. */
-Term *guess_witness(Environment *env, TermList choices, TermList theirs, bool in_step);
+/* Each choice follows the most alike of `theirs`, the target's. */
+Term *guess_witness(Environment *env, TermList choices, TermList theirs);
 Term instance_of(Terms *t, Term term, TermList choices, const Term *witness);
 
 /* Changes the witness so that the puzzle does not fail under the model, and fails at few other

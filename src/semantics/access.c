@@ -67,7 +67,7 @@ Place checked_place(Run *run, const Type *type, Lane pointer, Term size, uint64_
         undefined_if(run, is_dead(run, run->state.standings, pointer.object));
         undefined_if(run, term_not(t, object_is_writable(run->env, pointer.object)));
     }
-    Term is_guessed = run->casts_to_pointer
+    Term is_guessed = run->env->objects->casts_to_pointer
                           ? term_eq(t, pointer.object, object_term(t, INTEGER_OBJECT))
                           : TERM_FALSE;
     if (is_guessed != TERM_FALSE)
@@ -145,13 +145,17 @@ static void fill(Run *run, Place place, Term length, Byte byte)
 static void copy(Run *run, Place to, Place from, Term length)
 {
     uint32_t size = short_length(run->t, length);
-    /* It may carry what is uninitialized out of a local, or undef out of a constant. */
+    /* It may carry what is uninitialized out of a local. */
     run->stores_undef |= object_is_local(run->t, from.object) != TERM_FALSE &&
                          object_is_local(run->t, to.object) != TERM_TRUE;
-    if (size)
-        memory_store(run, to, load_bytes(run, from, size), size);
-    else
+    if (!size) {
         memory_copy(run, to, from, length);
+        return;
+    }
+    const Byte *bytes = load_bytes(run, from, size);
+    for (uint32_t i = 0; i < size; i++)
+        run->stores_undef |= (term_roles(run->t, bytes[i].lane.bits) & undef_role(run)) != 0;
+    memory_store(run, to, bytes, size);
 }
 
 static uint64_t promised_align(const Value *call, uint32_t operand)

@@ -17,7 +17,8 @@ static Term record(Run *run, Choice choice, uint32_t width, Role role, Flavor fl
 {
     const char *name = role & ROLES_SOURCE ? "source_choice" : "target_choice";
     choice.variable = term_variable(run->t, width, role, flavor, name);
-    choice.stretch = run->stretch;
+    if (run->instruction && run->instruction->block)
+        choice.loop = loop_of(run->plan.loops, run->instruction->block);
     if (!choice.rest)
         choice.rest = term_unsigned(run->t, width, 0);
     environment_add_choice(run->env, choice);

@@ -48,6 +48,7 @@ Environment *environment_new(Terms *t, const Function *source, const Function *t
         .arguments = NEW_ARRAY(arena, Argument *, source->parameter_count),
         .choice_index = {.arena = arena},
         .symbols = {.arena = arena},
+        .variables = {.arena = arena},
     };
     objects_init(env);
     survey_callees(env);
@@ -72,14 +73,25 @@ const Choice *environment_choice(const Environment *env, Term variable)
     return index ? &env->choices.items[index - 1] : NULL;
 }
 
+static uint64_t full_key(const char *name, uint64_t key, uint32_t width)
+{
+    return hash_mix(hash_mix(hash_bytes(name, strlen(name)), key), width);
+}
+
 Symbol environment_symbol(Environment *env, const char *name, uint64_t key, uint32_t width,
                           Flavor flavor)
 {
-    uint64_t hash = hash_mix(hash_mix(hash_bytes(name, strlen(name)), key), width);
-    uint64_t known = map_get(&env->symbols, hash);
-    if (known)
-        return (Symbol)(known - 1);
-    Symbol symbol = term_symbol(env->t, width, flavor, name);
-    map_put(&env->symbols, hash, (uint64_t)symbol + 1);
-    return symbol;
+    key = full_key(name, key, width);
+    if (!map_get(&env->symbols, key))
+        map_put(&env->symbols, key, (uint64_t)term_symbol(env->t, width, flavor, name) + 1);
+    return (Symbol)(map_get(&env->symbols, key) - 1);
+}
+
+Term environment_variable(Environment *env, const char *name, uint64_t key, uint32_t width,
+                          Flavor flavor)
+{
+    key = full_key(name, key, width);
+    if (!map_get(&env->variables, key))
+        map_put(&env->variables, key, term_variable(env->t, width, ROLE_INPUT, flavor, name));
+    return (Term)map_get(&env->variables, key);
 }

@@ -29,7 +29,7 @@ typedef struct Choice {
     /* Equal for alike choices of the two functions, and for those that also have the same
      * operands. They only steer the search for a match. */
     uint64_t family, site;
-    uint32_t stretch; /* how many ends of loops that are cut were passed before it */
+    const struct Loop *loop; /* the innermost around the place where it is made, or NULL */
     const Value *origin;
     uint32_t lane;
 } Choice;
@@ -42,7 +42,7 @@ typedef struct Environment {
     Argument **arguments; /* for each parameter, one for each lane */
     struct Objects *objects;
     VEC(Choice) choices;
-    Map choice_index, symbols, callees;
+    Map choice_index, symbols, variables, callees;
     VEC(const struct Query *) queries; /* the calls so far that write nothing */
 } Environment;
 
@@ -62,6 +62,10 @@ const Choice *environment_choice(const Environment *env, Term variable);
 /* The one uninterpreted function with this name, key and width of its result. The key must tell
  * apart uses with different widths of arguments. */
 Symbol environment_symbol(Environment *env, const char *name, uint64_t key, uint32_t width,
+                          Flavor flavor);
+
+/* Likewise, the one input variable. */
+Term environment_variable(Environment *env, const char *name, uint64_t key, uint32_t width,
                           Flavor flavor);
 
 Flavor flavor_of(const Type *scalar);

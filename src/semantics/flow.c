@@ -272,15 +272,14 @@ static void cut_loop(Flow *flow, const Loop *loop)
     const Cutter *cutter = run->plan.cutter;
     const Lane **phis;
     const Visit *visit = enter_block(flow, loop->header, &phis);
-    run->stretch++;
-    if (visit) {
-        cutter->enter(cutter->context, run, loop, phis);
-        run_block(flow, loop->header, visit, phis);
-        run_rest(flow, loop);
-    }
+    if (!visit)
+        return;
+    cutter->enter(cutter->context, run, loop, phis);
+    run_block(flow, loop->header, visit, phis);
+    run_rest(flow, loop);
     if (enter_block(flow, loop->header, &phis))
         cutter->repeat(cutter->context, run, loop, phis);
-    run->stretch++;
+    run->last_cut = terms_count(run->t);
 }
 
 static void run_loop(Flow *flow, const Loop *loop)

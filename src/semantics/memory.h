@@ -43,7 +43,8 @@ struct Memory {
 
     Term epoch;
     Reach reach;
-    /* If not 0, a choice of undef on which the new bytes depend: those of locals, or all. */
+    /* If not 0, a choice of undef on which the new bytes depend: those of all objects, or just
+     * of the locals that have not escaped. */
     Term sample;
     bool samples_all;
 

@@ -175,6 +175,7 @@ static bool holds_pointer(const Type *type)
 static void survey_instruction(Environment *env, Side side, const Value *instruction)
 {
     Objects *objects = env->objects;
+    objects->casts_to_pointer |= instruction->opcode == OP_INTTOPTR;
     if (instruction->opcode == OP_CALL) {
         objects->may_free |= !instruction->call->effects.nofree;
     } else if (instruction->opcode == OP_LIFETIME_START || instruction->opcode == OP_LIFETIME_END) {

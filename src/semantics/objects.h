@@ -28,6 +28,7 @@ typedef struct Objects {
     const char *refusal;
     bool bytes_have_provenance; /* some pointer is loaded or stored */
     bool may_free;              /* some call may free */
+    bool casts_to_pointer;      /* there is an inttoptr */
 } Objects;
 
 /* Is it a local that only one of the functions has? */

@@ -123,7 +123,7 @@ static Lane element_pointer(Run *run, const Value *gep, const Lane *in)
             inside = term_and(t, inside, is_in_bounds(&walk, type));
     }
     Term leaves = term_and(t, moves, term_not(t, inside));
-    if (run->casts_to_pointer && leaves != TERM_FALSE)
+    if (run->env->objects->casts_to_pointer && leaves != TERM_FALSE)
         doubt_if(run, term_and(t, leaves, term_eq(t, in[0].object, object_term(t, INTEGER_OBJECT))),
                  "the counterexample rests on the bounds of a pointer made by inttoptr");
     walk.pointer.poison = term_or(t, walk.poison, leaves);
@@ -142,7 +142,7 @@ Lane pointer_lane(Run *run, const Value *operation, const Lane *in)
         result = lane_of(run, type, term_zext(t, in[0].bits, type->bits), in[0].poison);
         result.object = object_term(t, INTEGER_OBJECT);
         result.via = result.via ? term_unsigned(t, VIA_BITS, VIA_UNKNOWN) : 0;
-        run->casts_to_pointer = true;
+        run->env->objects->casts_to_pointer = true;
         return result;
     case OP_PTRMASK:
         observe_address(run, in[0]);

@@ -194,7 +194,11 @@ static const Byte *read_havoc(Run *run, const Memory *havoc, Place place, uint32
                         term_not(t, object_is_constant(t, place.object)));
     Term epoch = havoc->epoch;
     if (havoc->sample) {
-        Term varies = havoc->samples_all ? TERM_TRUE : object_is_local(t, place.object);
+        Reach escaped = {.others = true, .standings = havoc->reach.standings};
+        Term varies = havoc->samples_all
+                          ? TERM_TRUE
+                          : term_and(t, object_is_local(t, place.object),
+                                     term_not(t, reaches(run, &escaped, place.object)));
         Term none = term_unsigned(t, term_width(t, havoc->sample), 0);
         epoch = term_concat(t, term_ite(t, varies, havoc->sample, none), epoch);
     }

@@ -112,9 +112,9 @@ struct Run {
      * the function. */
     bool is_narrowed;
     bool stores_undef;
+    Term last_cut;         /* choices below this are made before the end of a loop that is cut */
     const char *looseness; /* what `loose` would change, or NULL */
     bool may_be_rewritten; /* arithmetic has a flag such as reassoc */
-    uint32_t stretch;
 
     /* While it is being run. */
     const Value *instruction;
@@ -123,7 +123,7 @@ struct Run {
     struct Slot *slots;
     Substitution *resting; /* puts each choice of undef at rest */
     uint32_t undef_count, write_count;
-    bool tracks_via, casts_to_pointer;
+    bool tracks_via;
     Map constants, reads, known_undefined;
     VEC(const Event *) asides; /* the calls that write nothing and may unwind */
 };

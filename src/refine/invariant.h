@@ -1,0 +1,55 @@
+/* Guesses about the values at the heads of two loops that run in step. */
+#ifndef SELCHECK_REFINE_INVARIANT_H
+#define SELCHECK_REFINE_INVARIANT_H
+
+#include "semantics/run.h"
+
+typedef enum FactKind {
+    FACT_NOT_POISON,
+    FACT_SAME_OBJECT, /* as on entry */
+    FACT_NOT_ZERO,
+    FACT_BELOW,      /* unsigned */
+    FACT_MULTIPLE,   /* of a power of two */
+    FACT_SINGLE_BIT, /* at most */
+    FACT_UNCHANGED,  /* since entry */
+} FactKind;
+
+/* Of each lane of a phi of the target. All but the first also hold of poison. */
+typedef struct Fact {
+    FactKind kind;
+    uint64_t number;
+    bool is_dropped;
+} Fact;
+
+typedef VEC(Fact) FactList;
+
+/* Those that optimizers are apt to use. */
+FactList guess_facts(Arena *arena, const Function *function, const Value *phi);
+Term breaks_fact(Terms *t, Fact fact, Lane lane, Lane entry);
+/* The arbitrary lane if it bears out the facts, and else the one on entry, which must too. That
+ * leaves no assumption which could turn out to be false. */
+Lane lane_with_facts(Terms *t, FactList facts, Lane arbitrary, Lane entry);
+
+/* How a phi of the source follows from one of the target. */
+typedef enum LinkKind {
+    LINK_SAME,
+    LINK_ZERO_EXTENDED, /* or truncated */
+    LINK_SIGN_EXTENDED,
+    LINK_LOW_BITS,
+    LINK_INVERTED,
+    LINK_UNCHANGED, /* it keeps its value from entry, and follows no other */
+} LinkKind;
+
+typedef struct Link {
+    LinkKind kind;
+    uint32_t phi;
+} Link;
+
+typedef VEC(Link) Links;
+
+/* Likeliest first. `partner` may be NULL. */
+Links guess_links(Arena *arena, const Value *phi, const Loop *partner);
+/* The source's lane, given the target's, and an arbitrary one for all that the link leaves open. */
+Lane linked_lane(Terms *t, LinkKind kind, Lane target, Lane arbitrary);
+
+#endif
