@@ -32,7 +32,12 @@ static json_t *run(selcheck_batch *batch, const selcheck_text *text, const char 
     json_t *steps = describe_run(arena, function, arguments, argument_count,
                                  deadline_in(batch->context->timeout), &error.message);
     error.line = function->line;
-    return steps ? steps : failure(text->file, error);
+    if (!steps)
+        return failure(text->file, error);
+    if (batch->notes.count)
+        json_array_append_new(json_object_get(steps, "notes"),
+                              json_from_text(batch->notes.items[0].message));
+    return steps;
 }
 
 char *selcheck_run(selcheck_context *context, const selcheck_text *module, const char *function,

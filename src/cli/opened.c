@@ -36,7 +36,7 @@ static bool classify_change(Opened *opened)
     bool may_be_proof = holds(text, "@src") || holds(text, "@tgt");
     if (has_suffix(path, ".opt"))
         opened->kind = INPUT_RULES;
-    else if (holds(text, "FileCheck") || holds(text, "CHECK-LABEL:"))
+    else if ((holds(text, "RUN:") && holds(text, "FileCheck")) || holds(text, "CHECK-LABEL:"))
         opened->kind = INPUT_TESTS;
     else if (may_be_proof || memchr(text->bytes, 0, text->size))
         opened->kind = INPUT_PROOFS;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MARGIN = 2, HANG = 4, VALUE_GAP = 2, SIDE_GAP = 4 };
+enum { MARGIN = 2, HANG = 4, VALUE_GAP = 2, SIDE_GAP = 4, NARROWEST_SIDE = 36 };
 
 void print_paragraph(Page *page, Ink ink, const char *label, const char *text)
 {
@@ -63,7 +63,7 @@ static void print_inputs(Page *page, const json_t *trace)
 typedef struct Column {
     const json_t *rows;
     const char *side, *title;
-    unsigned start, value_start, end;
+    unsigned start, value_start, text_end, end;
 } Column;
 
 static const json_t *step_of(const Column *column, size_t index)
@@ -81,7 +81,7 @@ static unsigned larger(unsigned a, unsigned b)
 static void measure(Column *column, unsigned start, unsigned limit)
 {
     column->start = column->value_start = start;
-    column->end = start + (column->title ? strlen(column->title) : 0);
+    column->text_end = column->end = start + (column->title ? strlen(column->title) : 0);
     for (size_t i = 0; i < json_array_size(column->rows); i++) {
         const json_t *step = step_of(column, i);
         unsigned value_start = start + width_at(step, "text") + VALUE_GAP;
@@ -91,6 +91,7 @@ static void measure(Column *column, unsigned start, unsigned limit)
     for (size_t i = 0; i < json_array_size(column->rows); i++) {
         const json_t *step = step_of(column, i);
         unsigned value = width_at(step, "value");
+        column->text_end = larger(column->text_end, start + width_at(step, "text"));
         column->end = larger(column->end,
                              value ? column->value_start + value : start + width_at(step, "text"));
     }
@@ -149,12 +150,15 @@ void print_counterexample(Page *page, const json_t *counterexample, bool reverse
     };
     print_inputs(page, counterexample);
     measure(&columns[0], MARGIN, -1U);
-    measure(&columns[1], columns[0].end + SIDE_GAP, -1U);
-    if (columns[1].end <= page->style.width) {
+    unsigned width = page->style.width;
+    measure(&columns[1], columns[0].end + SIDE_GAP, width);
+    /* The target's values may go on lines of their own, but no instruction is broken. */
+    if (columns[1].end <= width ||
+        (columns[1].text_end <= width && columns[1].start + NARROWEST_SIDE <= width)) {
         print_columns(page, columns, COUNT_OF(columns));
     } else {
         for (size_t c = 0; c < COUNT_OF(columns); c++) {
-            measure(&columns[c], MARGIN, page->style.width);
+            measure(&columns[c], MARGIN, width);
             print_columns(page, &columns[c], 1);
         }
     }
