@@ -96,8 +96,28 @@ static Term both_zero(Terms *t, Format format, Term a, Term b)
     return term_and(t, float_is_zero(t, format, a), float_is_zero(t, format, b));
 }
 
+/* A signed integer that is ordered as the numbers are, and the same for both zeros. */
+static Term rank(Terms *t, Format format, Term a)
+{
+    Term magnitude = float_magnitude(t, a);
+    Term negative = term_and(t, term_sign(t, a), term_not(t, float_is_zero(t, format, a)));
+    return term_concat(t, negative, term_ite(t, negative, term_not(t, magnitude), magnitude));
+}
+
+/* All comparisons of two unrelated floats are then comparisons of one pair of terms, which the
+ * rules can combine. Otherwise signs and magnitudes are simpler. */
+static bool compared_by_rank(Terms *t, Term a, Term b)
+{
+    Term x = float_magnitude(t, a), y = float_magnitude(t, b);
+    return x != y && !is_constant(t, x) && !is_constant(t, y);
+}
+
 Term float_less(Terms *t, Format format, Term a, Term b)
 {
+    if (compared_by_rank(t, a, b)) {
+        Term first = rank(t, format, a), less = term_slt(t, first, rank(t, format, b));
+        return term_and(t, ordered(t, format, a, b), less);
+    }
     Term x = float_magnitude(t, a), y = float_magnitude(t, b);
     Term if_negative =
         term_ite(t, term_sign(t, b), term_ult(t, y, x), term_not(t, both_zero(t, format, a, b)));
@@ -108,6 +128,10 @@ Term float_less(Terms *t, Format format, Term a, Term b)
 
 Term float_equal(Terms *t, Format format, Term a, Term b)
 {
+    if (compared_by_rank(t, a, b)) {
+        Term first = rank(t, format, a), equal = term_eq(t, first, rank(t, format, b));
+        return term_and(t, ordered(t, format, a, b), equal);
+    }
     return term_and(t, ordered(t, format, a, b),
                     term_or(t, term_eq(t, a, b), both_zero(t, format, a, b)));
 }

@@ -4,6 +4,9 @@
 
 #include "term/store.h"
 
+/* For float_is_class. */
+enum { CLASSES_FINITE_AND_NOT_ZERO = 0x198 };
+
 /* All but the sign. Magnitudes are ordered as unsigned integers, with the NaNs last. */
 Term float_magnitude(Terms *t, Term a);
 /* The magnitude of 2^exponent, or of infinity if that is too large. It is not subnormal. */

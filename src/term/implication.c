@@ -51,14 +51,14 @@ static bool split(const Terms *t, Literal literal, Literal *parts)
 
 /* A premise, with the conjuncts nearest to its top. */
 typedef struct Premises {
-    const Terms *t;
+    Terms *t;
     Literal literals[MOST_PREMISES];
     unsigned count;
     uint64_t support;
     int steps; /* that are left */
 } Premises;
 
-static void gather(Premises *p, const Terms *t, Literal premise)
+static void gather(Premises *p, Terms *t, Literal premise)
 {
     p->t = t;
     p->literals[0] = premise;
@@ -104,14 +104,42 @@ static Truth comparison_truth(const Premises *p, Term atom)
     return possible & holding ? TRUTH_TRUE : TRUTH_FALSE;
 }
 
+/* The value of a comparison where an equation with a constant holds. */
+static Truth truth_at_point(Terms *t, Term equation, Term comparison)
+{
+    const Node *point = match_with_constant(t, equation, NODE_EQ);
+    if (!point || !is_among(kind_of(t, comparison), ON_COMPARISON | ON_OVERFLOW | ON(EXTRACT)))
+        return TRUTH_OPEN;
+    Term value = replacing(t, point->operands[0], point->operands[1], comparison);
+    return value == TERM_TRUE ? TRUTH_TRUE : value == TERM_FALSE ? TRUTH_FALSE : TRUTH_OPEN;
+}
+
+/* A premise x == K may decide the atom; an atom x == K may contradict a premise. */
+static Truth truth_by_equations(const Premises *p, Term atom)
+{
+    for (unsigned i = 0; i < p->count; i++) {
+        Literal premise = p->literals[i];
+        if (!(support_of(p->t, premise.atom) & support_of(p->t, atom)))
+            continue;
+        Truth truth = premise.holds ? truth_at_point(p->t, premise.atom, atom) : TRUTH_OPEN;
+        if (truth != TRUTH_OPEN)
+            return truth;
+        if (negated_if(!premise.holds, truth_at_point(p->t, atom, premise.atom)) == TRUTH_FALSE)
+            return TRUTH_FALSE;
+    }
+    return TRUTH_OPEN;
+}
+
 /* The value of a condition as far as the premises name it, or compare the same terms. */
 static Truth atom_truth(const Premises *p, Term atom)
 {
     for (unsigned i = 0; i < p->count; i++)
         if (p->literals[i].atom == atom)
             return p->literals[i].holds ? TRUTH_TRUE : TRUTH_FALSE;
-    return is_among(kind_of(p->t, atom), ON_COMPARISON | ON(EXTRACT)) ? comparison_truth(p, atom)
-                                                                      : TRUTH_OPEN;
+    if (!is_among(kind_of(p->t, atom), ON_COMPARISON | ON_OVERFLOW | ON(EXTRACT)))
+        return TRUTH_OPEN;
+    Truth truth = comparison_truth(p, atom);
+    return truth == TRUTH_OPEN ? truth_by_equations(p, atom) : truth;
 }
 
 static Truth truth_of(Premises *p, Term condition)
@@ -128,13 +156,6 @@ static Truth truth_of(Premises *p, Term condition)
         truth = second == decisive || first == second ? second : TRUTH_OPEN;
     }
     return negated_if(!literal.holds, truth);
-}
-
-bool implies(const Terms *t, Literal premise, Literal conclusion)
-{
-    Premises p;
-    gather(&p, t, premise);
-    return negated_if(!conclusion.holds, truth_of(&p, conclusion.atom)) == TRUTH_TRUE;
 }
 
 typedef struct Assumption {

@@ -34,9 +34,6 @@ enum {
 /* The outcomes of comparing `a` with `b` in which the literal holds; 0 if it compares others. */
 unsigned literal_outcomes(const Terms *t, Literal literal, Term a, Term b);
 
-/* False if it is not found to be so. */
-bool implies(const Terms *t, Literal premise, Literal conclusion);
-
 /* A term equal to `term` wherever the premise holds. It changes only what is near the top. */
 Term assuming(Terms *t, Literal premise, Term term);
 /* The same where `from` equals `to`. */

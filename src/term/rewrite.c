@@ -2,12 +2,14 @@
 
 const Topic rewrite_topics[] = {
     {trivial_rules, ON_OPERATION},
-    {float_rules, ON_FLOAT | ON(ULT)},
+    {float_rules, ON_FLOAT},
+    {threshold_rules, ON(ULT) | ON(EQ) | ON(EXTRACT)},
     {lifting_rules, ON_OPERATION & ~ON(ITE)},
     {select_rules, ON(ITE)},
     {slice_rules, ON(EXTRACT) | ON(CONCAT) | ON(SEXT) | ON_BITWISE | ON_SHIFT},
     {logic_rules, ON_BITWISE | ON(ITE)},
 
+    {shift_rules, ON_SHIFT | ON(EQ) | ON(ULT)},
     {comparison_rules, ON_COMPARISON | ON(EXTRACT)},
     {arithmetic_rules,
      ON(ADD) | ON(SUB) | ON(MUL) | ON_SHIFT | ON_DIVISION | ON_OVERFLOW | ON_COUNT},

@@ -29,7 +29,7 @@ typedef struct Rule {
 
 /* The rules on one subject, in the order in which they are tried. The last has no name. */
 extern const Rule trivial_rules[], lifting_rules[], select_rules[], logic_rules[], slice_rules[],
-    comparison_rules[], arithmetic_rules[], float_rules[];
+    comparison_rules[], arithmetic_rules[], shift_rules[], float_rules[], threshold_rules[];
 
 typedef struct Topic {
     const Rule *rules;

@@ -111,6 +111,32 @@ static Term obvious_quotient(Terms *t, const Node *node)
     return unless_divisor_is_zero(t, node, term_unsigned(t, node->width, a == b));
 }
 
+/* -x /s x  =>  -1, but 1 for the least value;  -x %s x  =>  0 */
+static Term opposite_operands(Terms *t, const Node *node)
+{
+    Term a = node->operands[0], b = node->operands[1];
+    if ((!match(t, a, NODE_SUB) && !match(t, b, NODE_SUB)) ||
+        support_of(t, a) != support_of(t, b) || term_neg(t, a) != b)
+        return 0;
+    if (node->kind == NODE_SREM)
+        return zero_of(t, node->width);
+    Term least = term_eq(t, b, term_power(t, node->width, node->width - 1));
+    return term_ite(t, least, term_unsigned(t, node->width, 1), ones_of(t, node->width));
+}
+
+/* 1 /u y  =>  y == 1;  1 /s y  =>  y for 1 and -1, else 0;  1 % y  =>  0 for those, else 1 */
+static Term dividend_of_one(Terms *t, const Node *node)
+{
+    Term one = node->operands[0], y = node->operands[1], zero = zero_of(t, node->width);
+    if (!is_one(t, one))
+        return 0;
+    Term divides = term_eq(t, y, one);
+    if (is_signed_division(node))
+        divides = term_or(t, divides, term_eq(t, y, ones_of(t, node->width)));
+    return is_remainder(node) ? term_ite(t, divides, zero, one)
+                              : unless_divisor_is_zero(t, node, term_ite(t, divides, y, zero));
+}
+
 /* x /s -1  =>  -x;  x %s -1, x %s 1  =>  0;  x %s -K  =>  x %s K;  x /s -K  =>  -(x /s K) */
 static Term negative_divisor(Terms *t, const Node *node)
 {
@@ -298,6 +324,8 @@ const Rule arithmetic_rules[] = {
     RULE(by_power_of_two, ON(MUL) | ON(UDIV) | ON(UREM)),
     RULE(by_variable_power, ON(MUL) | ON(UDIV) | ON(UREM)),
     RULE(obvious_quotient, ON(UDIV) | ON(SDIV)),
+    RULE(opposite_operands, ON(SDIV) | ON(SREM)),
+    RULE(dividend_of_one, ON_DIVISION),
     RULE(unsigned_will_do, ON(SDIV) | ON(SREM) | ON(ASHR)),
     RULE(negative_divisor, ON(SDIV) | ON(SREM)),
     RULE(signed_by_power_of_two, ON(SDIV) | ON(SREM)),

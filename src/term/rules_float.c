@@ -343,31 +343,6 @@ static Term direct_integer(Terms *t, const Node *node)
     return term_ite(t, term_slt(t, x, term_sext(t, least, width)), least, capped);
 }
 
-/* is_nan(from_integer(x))  =>  false;  is_nan(op(x, K))  =>  is_nan(x), for operations that make no
- * NaN of their own. The test is that the magnitude is below that of infinity plus 1. */
-static Term nan_of_operation(Terms *t, const Node *node)
-{
-    const Node *cut = match(t, node->operands[0], NODE_EXTRACT);
-    if (!cut || cut->low || !is_constant(t, node->operands[1]))
-        return 0;
-    const Node *operation = node_of(t, cut->operands[0]);
-    Format format = operation->format;
-    if (!match_float(t, cut->operands[0], ON_FLOAT, format) || cut->width != operation->width - 1 ||
-        node->operands[1] !=
-            term_add(t, magnitude_of_infinity(t, format), term_unsigned(t, cut->width, 1)))
-        return 0;
-    if (operation->kind == NODE_FLOAT_FROM_INTEGER)
-        return TERM_TRUE;
-    Term b = operation->operands[1];
-    bool by_number = is_among(operation->kind, ON(FLOAT_ADD) | ON(FLOAT_MUL) | ON(FLOAT_DIV)) &&
-                     is_constant(t, b) && is_not_finite(t, format, b) == TERM_FALSE &&
-                     float_is_zero(t, format, b) == TERM_FALSE;
-    if (!by_number &&
-        !is_among(operation->kind, ON(FLOAT_CONVERT) | ON(FLOAT_ROUND) | ON(FLOAT_SCALE)))
-        return 0;
-    return term_not(t, float_is_nan(t, operand_format(operation), operation->operands[0]));
-}
-
 const Rule float_rules[] = {
     RULE(nan_operand, ON(FLOAT_ADD) | ON(FLOAT_MUL) | ON(FLOAT_DIV) | ON(FLOAT_REM) |
                           ON(FLOAT_FMA) | ON(FLOAT_SCALE)),
@@ -386,6 +361,6 @@ const Rule float_rules[] = {
     RULE(direct_integer, ON(FLOAT_TO_INTEGER)),
     RULE(signs_outermost, ON(FLOAT_MUL) | ON(FLOAT_DIV) | ON(FLOAT_REM) | ON(FLOAT_CONVERT) |
                               ON(FLOAT_ROUND) | ON(FLOAT_SCALE)),
-    RULE(nan_of_operation, ON(ULT)),
+
     {0},
 };

@@ -1,5 +1,8 @@
 /* Rules that move an operation into the arms of a select, where it folds. */
+#include "term/implication.h"
 #include "term/match.h"
+
+#define ON_COSTLY (ON(MUL) | ON_DIVISION | ON_OVERFLOW | ON_FLOAT)
 
 /* An operation is not copied down a longer chain of selects. */
 enum { MOST_LIFTED_SELECTS = 4 };
@@ -69,22 +72,73 @@ static Term constant_arm(Terms *t, const Node *node)
 static Term same_condition(Terms *t, const Node *node)
 {
     const Node *a = liftable(t, node->operands[0]), *b = liftable(t, node->operands[1]);
-    if (a && b && a->operands[0] == b->operands[0])
-        return lift(t, node, a->operands[0]);
-    /* A bit cut from a select of constants is the condition itself. */
-    for (unsigned i = 0; i < 2 && node->kind == NODE_CONCAT; i++) {
-        const Node *select = i ? a : b;
-        Term bit = node->operands[i];
-        if (select && selects_constants(t, node->operands[1 - i]) &&
-            (bit == select->operands[0] || are_complements(t, bit, select->operands[0]))) {
-            bool plain = bit == select->operands[0];
-            Node yes = *node, no = *node;
-            yes.operands[i] = plain ? TERM_TRUE : TERM_FALSE;
-            no.operands[i] = plain ? TERM_FALSE : TERM_TRUE;
-            Term first = with_operand(t, &yes, 1 - i, select->operands[1]);
-            return term_ite(t, select->operands[0], first,
-                            with_operand(t, &no, 1 - i, select->operands[2]));
+    return a && b && a->operands[0] == b->operands[0] ? lift(t, node, a->operands[0]) : 0;
+}
+
+/* op(c ? K : x, y)  =>  c ? op(K, L) : op(x, y), if y is L where c holds */
+static Term constant_in_one_case(Terms *t, const Node *node)
+{
+    for (unsigned i = 0; i < 2 && node->arity == 2; i++) {
+        const Node *select = liftable(t, node->operands[i]);
+        if (!select ||
+            (!is_constant(t, select->operands[1]) && !is_constant(t, select->operands[2])))
+            continue;
+        Node cases[2] = {*node, *node};
+        bool folds = false;
+        for (unsigned j = 0; j < 2; j++) {
+            cases[j].operands[i] = select->operands[1 + j];
+            cases[j].operands[1 - i] =
+                assuming(t, literal_of(t, select->operands[0], !j), node->operands[1 - i]);
+            folds |= is_constant(t, cases[j].operands[0]) && is_constant(t, cases[j].operands[1]);
         }
+        if (folds) {
+            Term yes = term_make(t, cases[0]);
+            return term_ite(t, select->operands[0], yes, term_make(t, cases[1]));
+        }
+    }
+    return 0;
+}
+
+/* op(c ? K : x, y)  =>  c ? op(K, y) : op(x, y), for a costly operation that K does away with, such
+ * as a product with 1 */
+static Term cheap_in_one_case(Terms *t, const Node *node)
+{
+    for (unsigned i = 0; i < node->arity; i++) {
+        const Node *select = liftable(t, node->operands[i]);
+        for (unsigned arm = 1; select && arm <= 2; arm++) {
+            if (!is_constant(t, select->operands[arm]))
+                continue;
+            Term result = with_operand(t, node, i, select->operands[arm]);
+            if (result == node->operands[!i] || !is_among(kind_of(t, result), ON_COSTLY))
+                return lift(t, node, select->operands[0]);
+        }
+    }
+    return 0;
+}
+
+/* -(c ? -x : x)  =>  c ? x : -x */
+static Term opposite_arms(Terms *t, const Node *node)
+{
+    const Node *select = match(t, node->operands[1], NODE_ITE);
+    if (!select || !is_zero(t, node->operands[0]) ||
+        (!match(t, select->operands[1], NODE_SUB) && !match(t, select->operands[2], NODE_SUB)) ||
+        entry_of(t, node->operands[1])->selects > 2 ||
+        term_neg(t, select->operands[1]) != select->operands[2])
+        return 0;
+    return term_ite(t, select->operands[0], select->operands[2], select->operands[1]);
+}
+
+/* (c ? x : y) == (d ? x : y)  =>  c == d || x == y, and so with the arms swapped */
+static Term same_arms(Terms *t, const Node *node)
+{
+    const Node *a = match(t, node->operands[0], NODE_ITE),
+               *b = match(t, node->operands[1], NODE_ITE);
+    for (unsigned swapped = 0; a && b && swapped < 2; swapped++) {
+        if (a->operands[1] != b->operands[1 + swapped] ||
+            a->operands[2] != b->operands[2 - swapped])
+            continue;
+        Term agree = not_if(t, !swapped, term_xor(t, a->operands[0], b->operands[0]));
+        return term_or(t, agree, term_eq(t, a->operands[1], a->operands[2]));
     }
     return 0;
 }
@@ -117,8 +171,11 @@ const Rule lifting_rules[] = {
     RULE(word_of_one_condition, ON(CONCAT) | ON(SEXT) | ON(FLOAT_FROM_INTEGER)),
     RULE(constant_arm, ON_OPERATION & ~ON(ITE)),
     RULE(same_condition, ON_OPERATION & ~(ON(ITE) | ON(NOT))),
-    RULE(select_of_constants, ON(AND) | ON(OR) | ON(MUL) | ON_COMPARISON | ON_SHIFT | ON_DIVISION |
-                                  ON_OVERFLOW | ON_FLOAT),
-    RULE(arm_meets_itself, ON_COMPARISON | ON(SUB) | ON_BITWISE),
+    RULE(same_arms, ON(EQ)),
+    RULE(constant_in_one_case, ON_OPERATION & ~(ON(ITE) | ON(NOT))),
+    RULE(select_of_constants, ON(AND) | ON(OR) | ON_COMPARISON | ON_SHIFT | ON_COSTLY),
+    RULE(cheap_in_one_case, ON_COSTLY),
+    RULE(opposite_arms, ON(SUB)),
+    RULE(arm_meets_itself, ON_COMPARISON | ON(SUB) | ON_BITWISE | ON_DIVISION),
     {0},
 };

@@ -120,6 +120,19 @@ static Term operand_in_context(Terms *t, const Node *node)
     return 0;
 }
 
+/* a ^ b  =>  a ? !b : b, if one value of a decides b */
+static Term xor_in_context(Terms *t, const Node *node)
+{
+    for (unsigned i = 0; i < 2 && node->width == 1; i++) {
+        Term a = node->operands[i], b = node->operands[1 - i];
+        Term yes = assuming(t, literal_of(t, a, true), b),
+             no = assuming(t, literal_of(t, a, false), b);
+        if (is_constant(t, yes) || is_constant(t, no))
+            return term_ite(t, a, term_not(t, yes), no);
+    }
+    return 0;
+}
+
 /* x & (x | y)  =>  x;  ~x & ~y  =>  ~(x | y) if that came first; and so for every Boolean identity
  * over a few atoms */
 static Term same_truth_table(Terms *t, const Node *node)
@@ -128,13 +141,9 @@ static Term same_truth_table(Terms *t, const Node *node)
 }
 
 const Rule logic_rules[] = {
-    RULE(complement_out_of_xor, ON(XOR)),
-    RULE(constant_outermost, ON_BITWISE),
-    RULE(covered_bits, ON(AND) | ON(OR)),
-    RULE(merge_ranges, ON(AND) | ON(OR)),
-    RULE(difference_of_ranges, ON(XOR)),
-    RULE(merge_comparisons, ON_BITWISE),
-    RULE(operand_in_context, ON(AND) | ON(OR)),
-    RULE(same_truth_table, ON_BITWISE | ON(ITE)),
-    {0},
+    RULE(complement_out_of_xor, ON(XOR)),         RULE(constant_outermost, ON_BITWISE),
+    RULE(covered_bits, ON(AND) | ON(OR)),         RULE(merge_ranges, ON(AND) | ON(OR)),
+    RULE(difference_of_ranges, ON(XOR)),          RULE(merge_comparisons, ON_BITWISE),
+    RULE(operand_in_context, ON(AND) | ON(OR)),   RULE(xor_in_context, ON(XOR)),
+    RULE(same_truth_table, ON_BITWISE | ON(ITE)), {0},
 };

@@ -276,6 +276,18 @@ static Term generate_float(Generator *g, Term a, Term b)
     }
 }
 
+/* An operation and another with the same second operand, perhaps compared with the first. */
+static Term generate_round_trip(Generator *g, Term a, Term b)
+{
+    Terms *t = g->twins->plain;
+    Term first = draw(g, 2) ? a : draw_constant(g), result = first;
+    for (unsigned i = 0; i < 2; i++)
+        result = operate(
+            t, draw(g, 2) ? NODE_SHL + draw(g, 3) : NODE_ADD + draw(g, NODE_SREM - NODE_ADD + 1),
+            (Term[]){result, b, 0}, 0, 0);
+    return draw(g, 2) ? result : term_eq(t, result, first);
+}
+
 static Term generate_term(Generator *g)
 {
     static const NodeKind common[] = {NODE_AND, NODE_OR, NODE_XOR, NODE_ADD, NODE_SUB,
@@ -304,6 +316,8 @@ static Term generate_term(Generator *g)
     case 8:
     case 9:
         return operate(t, kind, (Term[]){a, kind < NODE_POPCOUNT ? b : 0, 0}, 0, 0);
+    case 11:
+        return generate_round_trip(g, a, b);
     case 10:
         return term_ite(t, operate(t, NODE_EQ + draw(g, 3), (Term[]){a, b, 0}, 0, 0), draw_word(g),
                         a);
