@@ -35,6 +35,17 @@ typedef struct Search {
     bool out_of_time;
 } Search;
 
+/* Where both parts end in the side that they change, that is said once. */
+static const char *joined(Arena *arena, const char *first, const char *second)
+{
+    size_t side = strlen(" in the target"), length = strlen(first), other = strlen(second);
+    bool same_side = length > side && other > side &&
+                     strncmp(first + length - side, " in the ", 8) == 0 &&
+                     strcmp(first + length - side, second + other - side) == 0;
+    return arena_printf(arena, "%.*s and %s", (int)(length - (same_side ? side : 0)), first,
+                        second);
+}
+
 static Repair repair_of(Arena *arena, const Attempt *attempt)
 {
     if (!attempt->edit)
@@ -45,8 +56,7 @@ static Repair repair_of(Arena *arena, const Attempt *attempt)
     if (!before.text)
         return (Repair){edit->name, arena_strdup(arena, edit->text), pair.source, pair.target};
     return (Repair){arena_printf(arena, "%s+%s", before.kind, edit->name),
-                    arena_printf(arena, "%s and %s", before.text, edit->text), pair.source,
-                    pair.target};
+                    joined(arena, before.text, edit->text), pair.source, pair.target};
 }
 
 static bool narrows_source(const Attempt *attempt)

@@ -167,6 +167,7 @@ Held perform_call(Machine *m, const Value *call, const Held *operands, Cell *out
     if (callee->string_function && perform_string_function(m, call, operands, out))
         return (Held){.type = call->type, .cells = out};
     m->run->approximate |= callee->kind != CALLEE_UNKNOWN || callee->effects.promise_count;
+    m->run->approximate |= call->attributes && call->attributes->noalias;
     if (!callee->name) {
         const Cell *pointer = defined_cells(m, &operands[call->operand_count - 1], "the callee");
         if (!pointer->word && !null_is_allowed(m))

@@ -191,7 +191,7 @@ static Byte world_byte(Machine *m, const Layer *layer, uint64_t address)
 Byte read_byte(Machine *m, const Layer *contents, uint64_t address)
 {
     for (const Layer *layer = contents;; m->fuel--) {
-        const Byte *written;
+        const Byte *written = (Byte *)map_get(&layer->bytes, address);
         bool covers = address - layer->start < layer->size;
         if (layer->kind == LAYER_WORLD)
             return world_byte(m, layer, address);
@@ -199,7 +199,7 @@ Byte read_byte(Machine *m, const Layer *contents, uint64_t address)
             return constant_byte(m, layer->initializer, address - layer->start);
         if (layer->kind == LAYER_UNINITIALIZED)
             return (Byte){.undef = true};
-        if (layer->kind == LAYER_BYTES && (written = (Byte *)map_get(&layer->bytes, address)))
+        if (written)
             return *written;
         if (layer->kind == LAYER_FILL && covers)
             return layer->fill;

@@ -58,7 +58,9 @@ static const char *advance(Walk *walk, const Cell *offset)
     uint64_t after = (before + offset->word) & mask;
     const char *why = checked(walk, false, &walk->total, offset, &walk->total);
     walk->pointer.word = (walk->pointer.word & ~mask) | after;
-    if (why || (why = check_bounds(walk)))
+    if (!why)
+        why = check_bounds(walk);
+    if (why)
         return why;
     if ((walk->gep->flags & FLAG_NUW) && after < before)
         return "nuw overflows";

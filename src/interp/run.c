@@ -56,7 +56,8 @@ static void begin_step(Machine *m, const Value *instruction)
     m->step = NULL;
     m->fuel -= 1 + instruction->type->lanes / 2;
     run->approximate |= instruction->promise != NULL;
-    if (++run->step_count <= m->request->record_from || run->step_count > m->request->record_to)
+    run->step_count++;
+    if (run->step_count <= m->request->record_from || run->step_count > m->request->record_to)
         return;
     m->step = NEW(m->arena, Step);
     m->step->instruction = instruction;

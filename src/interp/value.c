@@ -218,7 +218,9 @@ const Cell *defined_cells(Machine *m, const Held *held, const char *what)
     uint32_t count = held->type->lanes;
     const Cell *cells = use(m, held), *again = use(m, held);
     const Poison *poison = any_poison(cells, count);
-    if (poison || (again != cells && (poison = any_poison(again, count)))) {
+    if (!poison && again != cells)
+        poison = any_poison(again, count);
+    if (poison) {
         undefined(m, arena_printf(m->arena, "%s is poison", what), poison);
         return cells;
     }
