@@ -3,7 +3,7 @@
 #include "api/pair.h"
 #include "rule/verify.h"
 
-_Static_assert((int)RULE_ERROR == (int)VERDICT_ERROR, "the verdicts have one order");
+_Static_assert((Verdict)RULE_ERROR == VERDICT_ERROR, "the verdicts have one order");
 
 static Judgement judge_instance(selcheck_result *result, Arena *arena, const Question *question,
                                 Module **module)

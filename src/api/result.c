@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-_Static_assert((int)SELCHECK_ERROR == (int)VERDICT_ERROR, "the verdicts have one order");
+_Static_assert((Verdict)SELCHECK_ERROR == VERDICT_ERROR, "the verdicts have one order");
 
 const char *selcheck_verdict_name(selcheck_verdict verdict)
 {

@@ -20,13 +20,15 @@
             "1:  .quad bind_and_retry\n"                                  \
             "    .asciz \"" #name "\"\n"                                  \
             ".popsection");
-#include "z3_functions.inc"
+#include "delayed_functions.inc"
 
 typedef struct Slot {
     void *function;
     const char name[];
 } Slot;
 
+/* It is called from assembly, by a name that link-time optimization must leave as it is. */
+// NOLINTNEXTLINE(misc-use-internal-linkage)
 __attribute__((used, visibility("hidden"))) void bind_z3_slot(Slot *slot);
 
 void bind_z3_slot(Slot *slot)

@@ -77,7 +77,7 @@ void channel_send(Channel *channel, json_t *message)
 static void on_abort(int signal_number)
 {
     (void)signal_number;
-    if (errno == ENOMEM)
+    if (errno == ENOMEM) // NOLINT(bugprone-signal-handler): abort() raises it in its own thread
         _exit(EXIT_NO_MEMORY);
 }
 

@@ -51,9 +51,11 @@ Output run_program(const char *const *arguments, const Buffer *input, double sec
     Output output = {0};
     int streams[STREAM_COUNT], status = 0;
     const char *cause = NULL;
-    for (int i = 0; i < STREAM_COUNT; i++)
-        if ((streams[i] = memfd_create("stream", MFD_CLOEXEC)) < 0)
+    for (int i = 0; i < STREAM_COUNT; i++) {
+        streams[i] = memfd_create("stream", MFD_CLOEXEC);
+        if (streams[i] < 0)
             cause = strerror(errno);
+    }
     if (!cause && input)
         cause = write_all(streams[STDIN_FILENO], input->bytes, input->size);
     if (!cause) {

@@ -43,8 +43,8 @@ Publisher publisher_new(const Options *options)
     Publisher publisher = {
         .options = options,
         .report = report_new(),
-        .out = {stdout, style_for(options, options->output ? -1 : STDOUT_FILENO)},
-        .err = {stderr, style_for(options, STDERR_FILENO)},
+        .out = {stdout, .style = style_for(options, options->output ? -1 : STDOUT_FILENO)},
+        .err = {stderr, .style = style_for(options, STDERR_FILENO)},
         .began = seconds_now(),
     };
     publisher.streaming = publisher.out.style.terminal && !strcmp(options->format, "text");

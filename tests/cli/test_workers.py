@@ -41,6 +41,8 @@ def wait_until(condition):
 class Mishaps(Case):
     def setUp(self):
         super().setUp()
+        # A job in the background starts with SIGINT ignored, which the command would inherit.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         self.proofs = self.write("proofs.ll", valid("_a") + endless("_b") + valid("_c"))
 
     def start(self, *arguments):
@@ -50,7 +52,6 @@ class Mishaps(Case):
             cwd=self.directory,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.addCleanup(command.communicate)
         self.addCleanup(command.kill)
