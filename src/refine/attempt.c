@@ -117,11 +117,52 @@ static Answer decide_aside(Attempt *attempt, const Obligations *obligations)
     return answer;
 }
 
+/* The same obligations, if the source could choose a NaN or a zero's sign anew for each. The list
+ * is empty if that makes no difference. */
+static Obligations with_latitude_apart(const Attempt *attempt)
+{
+    Environment *env = attempt->env;
+    Obligations apart = attempt->obligations;
+    apart.list.items =
+        arena_copy(env->arena, apart.list.items, apart.list.count * sizeof(Obligation));
+    Map seen = {.arena = env->arena};
+    bool is_shared = false;
+    for (uint32_t i = 0; i < apart.list.count; i++) {
+        Obligation *obligation = &apart.list.items[i];
+        TermList choices = {0};
+        term_variables(env->t, &obligation->fails, 1, ROLE_SOURCE_LATITUDE, &choices);
+        Substitution *copies = substitution_new(env->t);
+        for (uint32_t j = 0; j < choices.count; j++) {
+            if (map_get(&seen, choices.items[j])) {
+                substitution_set(copies, choices.items[j],
+                                 environment_copy_choice(env, choices.items[j]));
+                is_shared = true;
+            }
+            map_put(&seen, choices.items[j], 1);
+        }
+        obligation->fails = substitute(copies, obligation->fails);
+        obligation->source = obligation->source ? substitute(copies, obligation->source) : 0;
+    }
+    apart.list.count = apart.list.capacity = is_shared ? apart.list.count : 0;
+    return apart;
+}
+
 /* A counterexample that is in doubt gives way to one that is not, if there is one. */
 static Outcome refuted(Attempt *attempt, Model *model)
 {
     Check *check = attempt->check;
     Terms *t = attempt->env->t;
+    Obligations apart = with_latitude_apart(attempt);
+    if (apart.list.count) {
+        Answer answer = decide_aside(attempt, &apart);
+        if (answer.status != STATUS_SATISFIABLE)
+            return outcome_of(
+                check, VERDICT_UNKNOWN,
+                "the target may only differ in choosing a NaN or the sign of a zero "
+                "twice where the source chooses once, which LLVM takes to be allowed");
+        attempt->obligations = apart;
+        model = answer.model;
+    }
     Caveats doubts = find_doubts(&attempt->obligations);
     const Caveat *doubt = caveat_in(model, doubts);
     Term any_doubt = any_caveat(t, doubts);

@@ -52,17 +52,9 @@ static Substitution *own_copies(Game *game)
     Substitution *copies = substitution_new(t);
     TermList variables = variables_of(t, game->whole.fails,
                                       ROLE_TARGET_UNDEF | ROLE_SOURCE_UNDEF | ROLE_SOURCE_LATITUDE);
-    for (uint32_t i = 0; game->strategies.count && i < variables.count; i++) {
-        Term old = variables.items[i];
-        Term copy = term_variable(t, term_width(t, old), term_roles(t, old), term_flavor(t, old),
-                                  term_name(t, old));
-        substitution_set(copies, old, copy);
-        if (environment_choice(env, old)) {
-            Choice choice = *environment_choice(env, old);
-            choice.variable = copy;
-            environment_add_choice(env, choice);
-        }
-    }
+    for (uint32_t i = 0; game->strategies.count && i < variables.count; i++)
+        substitution_set(copies, variables.items[i],
+                         environment_copy_choice(env, variables.items[i]));
     return copies;
 }
 

@@ -3,7 +3,7 @@
 #include "semantics/operations.h"
 
 /* A range of up to this many bytes is written like a value. */
-enum { SHORT_RANGE = 128 };
+enum { SHORT_RANGE = 128, WIDEST_WORD = 8 };
 
 Term as_size(Terms *t, Term length, uint32_t width)
 {
@@ -155,6 +155,10 @@ static void copy(Run *run, Place to, Place from, Term length)
     const Byte *bytes = load_bytes(run, from, size);
     for (uint32_t i = 0; i < size; i++)
         run->stores_undef |= (term_roles(run->t, bytes[i].lane.bits) & undef_role(run)) != 0;
+    /* LLVM copies such a range as one integer, which it knows to spread poison. */
+    for (uint32_t i = 1; run->side == SOURCE && size <= WIDEST_WORD && i < size; i++)
+        doubt_if(run, term_xor(run->t, bytes[0].lane.poison, bytes[i].lane.poison),
+                 "the only counterexample copies a word of which just some bytes are poison");
     memory_store(run, to, bytes, size);
 }
 
@@ -186,7 +190,7 @@ static void write_range(Run *run, const Value *call, Operands in)
     Place to = checked_place(run, to_type, in[0][0], length, promised_align(call, 0), ACCESS_WRITE);
     if (call->opcode == OP_MEMSET) {
         run->stores_undef |= (lanes_roles(t, in[1], 1) & undef_role(run)) != 0;
-        fill(run, to, length, plain_byte(run, in[1][0].bits, in[1][0].poison));
+        fill(run, to, length, plain_byte(run, term_zext(t, in[1][0].bits, 8), in[1][0].poison));
     } else {
         Place from = checked_place(run, from_type, in[1][0], as_size(t, given, from_type->bits),
                                    promised_align(call, 1), ACCESS_READ);
@@ -314,6 +318,6 @@ const Lane *access_memory(Run *run, const Value *instruction, Operands in)
         return access_masked(run, instruction, in, true);
     default:
         write_range(run, instruction, in);
-        return NULL;
+        return resample(run, in[0], instruction->type->lanes);
     }
 }

@@ -73,6 +73,19 @@ const Choice *environment_choice(const Environment *env, Term variable)
     return index ? &env->choices.items[index - 1] : NULL;
 }
 
+Term environment_copy_choice(Environment *env, Term variable)
+{
+    Terms *t = env->t;
+    Term copy = term_variable(t, term_width(t, variable), term_roles(t, variable),
+                              term_flavor(t, variable), term_name(t, variable));
+    if (environment_choice(env, variable)) {
+        Choice choice = *environment_choice(env, variable);
+        choice.variable = copy;
+        environment_add_choice(env, choice);
+    }
+    return copy;
+}
+
 static uint64_t full_key(const char *name, uint64_t key, uint32_t width)
 {
     return hash_mix(hash_mix(hash_bytes(name, strlen(name)), key), width);

@@ -56,6 +56,8 @@ Environment *environment_new(Terms *t, const Function *source, const Function *t
                              Inputs inputs, Deadline deadline);
 
 void environment_add_choice(Environment *env, Choice choice);
+/* A new variable of the same kind. */
+Term environment_copy_choice(Environment *env, Term variable);
 /* NULL if the variable is an input. The pointer lasts until the next choice is made. */
 const Choice *environment_choice(const Environment *env, Term variable);
 

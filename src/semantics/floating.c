@@ -234,9 +234,11 @@ static Lane extreme(const Floats *op, bool wants_least, NanRule rule)
         term_ite(t, term_or(t, b_is_nan, term_and(t, term_not(t, a_is_nan), a_wins)), a, b);
     Term gives_nan =
         rule == NAN_WINS ? term_or(t, a_is_nan, b_is_nan) : term_and(t, a_is_nan, b_is_nan);
-    Term signals = rule == SIGNALING_MAY_WIN && !(op->operation->flags & FLAG_NNAN)
-                       ? any_operand_is(op, CLASS_SNAN)
-                       : TERM_FALSE;
+    /* LLVM folds a signaling NaN to a NaN, but takes it for a quiet one when it makes a minnum. */
+    Term signals =
+        rule == SIGNALING_MAY_WIN && op->run->side == SOURCE && !(op->operation->flags & FLAG_NNAN)
+            ? any_operand_is(op, CLASS_SNAN)
+            : TERM_FALSE;
     if (signals != TERM_FALSE)
         gives_nan = term_or(
             t, gives_nan, term_and(t, signals, choose_latitude(op->run, CHOICE_DETAIL, 1, number)));

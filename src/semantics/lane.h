@@ -10,9 +10,10 @@ enum {
     OBJECT_BITS = 16,
     OUTSIDE_OBJECT_BITS = 14,
     NULL_OBJECT = 0,
+    FIXED_ADDRESS_OBJECT = 0x3fff, /* of a pointer that was made from a constant */
     FIRST_CONSTANT_OBJECT = 0x4000,
     FIRST_NOALIAS_OBJECT = 0x6000,
-    INTEGER_OBJECT = 0x7fff, /* of a pointer that was made from an integer */
+    INTEGER_OBJECT = 0x7fff, /* of a pointer that was made from any other integer */
     FIRST_LOCAL_OBJECT = 0x8000,
 };
 

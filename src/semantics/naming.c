@@ -175,7 +175,8 @@ static bool holds_pointer(const Type *type)
 static void survey_instruction(Environment *env, Side side, const Value *instruction)
 {
     Objects *objects = env->objects;
-    objects->casts_to_pointer |= instruction->opcode == OP_INTTOPTR;
+    objects->casts_to_pointer |=
+        instruction->opcode == OP_INTTOPTR && instruction->operands[0]->kind <= VALUE_INSTRUCTION;
     if (instruction->opcode == OP_CALL) {
         objects->may_free |= !instruction->call->effects.nofree;
     } else if (instruction->opcode == OP_LIFETIME_START || instruction->opcode == OP_LIFETIME_END) {

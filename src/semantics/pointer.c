@@ -140,9 +140,12 @@ Lane pointer_lane(Run *run, const Value *operation, const Lane *in)
         return element_pointer(run, operation, in);
     case OP_INTTOPTR:
         result = lane_of(run, type, term_zext(t, in[0].bits, type->bits), in[0].poison);
+        if (operation->operands[0]->kind > VALUE_INSTRUCTION) {
+            result.object = object_term(t, FIXED_ADDRESS_OBJECT);
+            return result;
+        }
         result.object = object_term(t, INTEGER_OBJECT);
         result.via = result.via ? term_unsigned(t, VIA_BITS, VIA_UNKNOWN) : 0;
-        run->env->objects->casts_to_pointer = true;
         return result;
     case OP_PTRMASK:
         observe_address(run, in[0]);

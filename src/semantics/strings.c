@@ -151,6 +151,9 @@ bool run_string_function(Run *run, const Value *call, Operands operands, Lane *r
     Scan scan = {run, t, call, traits, operands, 0, count_steps(run, call, traits, operands)};
     if (scan.steps == UINT64_MAX)
         return false;
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        doubt_if(run, operands[i][0].poison,
+                 "the counterexample passes poison to a library function, which C does not define");
     if (traits->length)
         scan.length = well_defined(run, operands[traits->length][0]).bits;
     if (traits->compares && !traits->stops_at_nul)
