@@ -181,9 +181,9 @@ static void lower_tail_marker(Lowering *lowering, const Site *site)
     if (effects->denied_other == ACCESS_ALL &&
         (effects->denied_arguments == ACCESS_ALL || !takes_pointer))
         return;
-    if (lowering->locals == LOCALS_NOT_EXAMINED)
-        lowering->locals = exposes_locals(lowering) ? LOCALS_EXPOSED : LOCALS_HIDDEN;
-    if (lowering->locals == LOCALS_EXPOSED)
+    if (lowering->locals == UNEXAMINED)
+        lowering->locals = exposes_locals(lowering) ? EXPOSED : UNEXPOSED;
+    if (lowering->locals == EXPOSED)
         add_value_promise(lowering, site->value, "tail");
 }
 
@@ -211,10 +211,11 @@ static bool apply_knowledge(Lowering *lowering, Site *site, const Callee *callee
     call->kind = callee->kind;
     bool is_plain = !site->particulars.length;
     if (callee->kind == CALLEE_LIBRARY) {
-        if (!may_be_builtin(lowering, site))
+        /* Of exit and abort, optimizers know no more than that they do not return. */
+        if (!may_be_builtin(lowering, site) || (call->effects.noreturn && !callee->prototype))
             call->kind = CALLEE_UNKNOWN;
         else if (is_plain && !site->traits.strictfp && !call->effects.noreturn)
-            return lower_library_call(lowering, callee, site->source, site->value, call);
+            return lower_library_call(lowering, callee, site->value, call);
     } else if (callee->treatment != TREAT_AS_CALL && is_plain &&
                !promises_too_much(&call->effects, declared, callee->opcode)) {
         return lower_intrinsic(lowering, callee, site->value, call);
@@ -271,7 +272,7 @@ bool lower_call(Lowering *lowering, LLVMValueRef source, Value *value)
 
     bool is_opcode =
         callee && !lowering->unwinding_held && apply_knowledge(lowering, &site, callee, &declared);
-    if (is_opcode && opcode_info[value->opcode].group != GROUP_MEMORY)
+    if (is_opcode && !lowering->stand_in && opcode_info[value->opcode].group != GROUP_MEMORY)
         return true;
     lower_tail_marker(lowering, &site);
     if (is_opcode)
@@ -284,5 +285,6 @@ bool lower_call(Lowering *lowering, LLVMValueRef source, Value *value)
     site.call->signature = signature.chars;
     value->opcode = OP_CALL;
     value->call = site.call;
+    unconstrain(lowering, source, value);
     return true;
 }

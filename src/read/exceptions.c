@@ -68,47 +68,26 @@ void lower_resume(Lowering *lowering, LLVMValueRef source, Value *value)
     call->effects = (Effects){.willreturn = true, .noreturn = true};
 }
 
-static Value *append_new(Lowering *lowering, Block *block, Opcode opcode, const Type *type)
+/* The verifier has seen to it that a function with a landing pad has a personality. */
+static const Value *ask_whether_returned(Lowering *lowering)
 {
-    Value *value = NEW(lowering->arena, Value);
-    *value = (Value){.kind = VALUE_INSTRUCTION,
-                     .opcode = opcode,
-                     .type = type,
-                     .block = block,
-                     .line = lowering->line};
-    append_instruction(lowering, block, value);
-    return value;
-}
-
-static const Value *ask_whether_returned(Lowering *lowering, Block *block)
-{
-    Value *returned = append_new(lowering, block, OP_CALL, integer_type(lowering, 1));
-    returned->name = arena_printf(lowering->arena, "%%invoke.returned.%u", block->index);
-    Attributes *attributes = NEW(lowering->arena, Attributes);
-    attributes->noundef = true;
-    returned->attributes = attributes;
-    returned->operand_count = 1;
-    returned->operands = NEW(lowering->arena, const Value *);
-    /* The verifier has seen to it that a function with a landing pad has one. */
-    returned->operands[0] = lower_value(lowering, LLVMGetPersonalityFn(lowering->source));
+    static const Attributes defined = {.noundef = true};
+    const Value *personality = lower_value(lowering, LLVMGetPersonalityFn(lowering->source));
+    Value *returned = EMIT(lowering, OP_CALL, integer_type(lowering, 1), personality);
+    returned->attributes = &defined;
     become_runtime_call(lowering, returned, "invoke", "");
     return returned;
 }
 
-void finish_exceptional_block(Lowering *lowering, LLVMValueRef terminator, Block *block)
+void finish_exceptional_block(Lowering *lowering, LLVMValueRef terminator)
 {
-    const Type *nothing = lower_type(lowering, LLVMVoidTypeInContext(lowering->module->context));
     if (LLVMIsAResumeInst(terminator))
-        append_new(lowering, block, OP_UNREACHABLE, nothing);
+        emit(lowering, (Value){.opcode = OP_UNREACHABLE, .type = void_type()}, 0, NULL);
     if (!LLVMIsAInvokeInst(terminator))
         return;
-    const Value **condition = NEW(lowering->arena, const Value *);
-    *condition = lowering->unwinding_held
-                     ? ask_whether_returned(lowering, block)
-                     : integer_constant(lowering, integer_type(lowering, 1), true);
+    const Value *returned = lowering->unwinding_held
+                                ? ask_whether_returned(lowering)
+                                : integer_constant(lowering, integer_type(lowering, 1), true);
     lowering->unwinding_held = false;
-    Value *branch = append_new(lowering, block, OP_BR, nothing);
-    branch->operand_count = 1;
-    branch->operands = condition;
-    lower_successors(lowering, terminator, branch);
+    lower_successors(lowering, terminator, EMIT(lowering, OP_BR, void_type(), returned));
 }

@@ -29,9 +29,7 @@ bool descend(Lowering *lowering)
 static const char *denormal_mode(Lowering *lowering, const char *key)
 {
     const char *mode = string_attribute(lowering, lowering->source, key);
-    if (!mode || !*mode || word_among(mode, strlen(mode), "ieee ieee,ieee"))
-        return NULL;
-    return arena_printf(&lowering->scratch, "under \"%s\"=\"%s\"", key, mode);
+    return !mode || !*mode || word_among(mode, strlen(mode), "ieee ieee,ieee") ? NULL : mode;
 }
 
 static void lower_function_attributes(Lowering *lowering, unsigned vscale)
@@ -52,9 +50,12 @@ static void lower_function_attributes(Lowering *lowering, unsigned vscale)
     if (function->vscale_is_largest)
         function->vscale = traits.largest_vscale;
 
-    lowering->float_mode =
-        traits.strictfp ? "under strictfp" : denormal_mode(lowering, "denormal-fp-math");
-    lowering->single_float_mode = denormal_mode(lowering, "denormal-fp-math-f32");
+    lowering->strictfp = traits.strictfp;
+    lowering->denormal_modes[0] = denormal_mode(lowering, "denormal-fp-math");
+    const char *single = "denormal-fp-math-f32";
+    lowering->denormal_modes[1] = string_attribute(lowering, lowering->source, single)
+                                      ? denormal_mode(lowering, single)
+                                      : lowering->denormal_modes[0];
     for (size_t i = 0; i < COUNT_OF(float_promises); i++) {
         const char *setting = string_attribute(lowering, lowering->source, float_promises[i]);
         if (setting && strcmp(setting, "true") == 0)
@@ -176,7 +177,7 @@ static void declare_blocks(Lowering *lowering, Naming *naming)
     }
 }
 
-/* The blocks that the entry reaches, in reverse postorder; these get room for their instructions.
+/* The blocks that the entry reaches, in reverse postorder; these get a list of instructions.
  * Successors are visited last to first, so that the order is near to that of the file. */
 static LLVMBasicBlockRef *order_blocks(Lowering *lowering)
 {
@@ -191,8 +192,7 @@ static LLVMBasicBlockRef *order_blocks(Lowering *lowering)
     do {
         Block *block = next ? map_get_pointer(&lowering->blocks, next) : NULL;
         if (block && !block->instructions) {
-            block->instructions = NEW_ARRAY(lowering->arena, const Value *,
-                                            count_instructions(next) + EXCEPTIONAL_INSTRUCTIONS);
+            block->instructions = NEW(lowering->arena, const Value *);
             stack[depth++] = (Visit){next, LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(next))};
         }
         Visit *top = &stack[depth - 1];
@@ -207,10 +207,11 @@ static LLVMBasicBlockRef *order_blocks(Lowering *lowering)
     return order + first;
 }
 
-static void check_floats(Lowering *lowering, const Value *value)
+static void check_floats(Lowering *lowering, Value *value)
 {
-    const char *obstacle = float_obstacle(lowering, value);
-    if (obstacle)
+    const char *obstacle =
+        value == lowering->unconstrained ? NULL : float_obstacle(lowering, value);
+    if (obstacle && !fold_denormal_mode(lowering, value))
         refuse(lowering, "%s %s is not modelled",
                value->call && value->call->name ? value->call->name
                                                 : opcode_info[value->opcode].name,
@@ -220,29 +221,60 @@ static void check_floats(Lowering *lowering, const Value *value)
         check_classes(lowering, &value->operand_attributes[i], value->operands[i]->type);
 }
 
-void append_instruction(Lowering *lowering, Block *block, Value *value)
+static void append_instruction(Lowering *lowering, Value *value)
 {
     value->id = lowering->function->value_count++;
-    block->instructions[block->instruction_count++] = value;
+    VEC_PUSH(lowering->arena, lowering->instructions, value);
+}
+
+void become(Lowering *lowering, Value *value, Opcode opcode, uint32_t count,
+            const Value *const *operands)
+{
+    value->opcode = opcode;
+    value->flags = 0;
+    value->operand_attributes = NULL;
+    value->operand_count = count;
+    value->operands = arena_copy(lowering->arena, operands, count * sizeof *operands);
+}
+
+Value *emit(Lowering *lowering, Value value, uint32_t count, const Value *const *operands)
+{
+    value.kind = VALUE_INSTRUCTION;
+    value.block = lowering->block;
+    value.line = lowering->line;
+    value.operand_count = count;
+    value.operands = arena_copy(lowering->arena, operands, count * sizeof *operands);
+    if (value.type->kind != TYPE_VOID)
+        value.name = arena_printf(lowering->arena, "%%implied.%u", lowering->function->value_count);
+    Value *instruction = arena_copy(lowering->arena, &value, sizeof value);
+    append_instruction(lowering, instruction);
+    return instruction;
 }
 
 static void lower_block(Lowering *lowering, LLVMBasicBlockRef source, Block *block)
 {
+    lowering->block = block;
+    lowering->instructions.count = lowering->instructions.capacity = 0;
     for (LLVMValueRef at = LLVMGetFirstInstruction(source); at && !lowering->refusal;
          at = LLVMGetNextInstruction(at)) {
         Value *value = map_get_pointer(&lowering->values, at);
         if (!value)
             continue;
         lowering->line = value->line ? value->line : lowering->function->line;
+        lowering->stand_in = NULL;
         value->type = lower_type_of(lowering, at);
         if (lowering->refusal || !lower_operation(lowering, at, value) || lowering->refusal)
             continue;
         lower_metadata(lowering, at, value);
         check_floats(lowering, value);
-        append_instruction(lowering, block, value);
+        append_instruction(lowering, value);
     }
     if (!lowering->refusal)
-        finish_exceptional_block(lowering, LLVMGetBasicBlockTerminator(source), block);
+        finish_exceptional_block(lowering, LLVMGetBasicBlockTerminator(source));
+    if (!lowering->refusal) {
+        block->instructions = lowering->instructions.items;
+        block->instruction_count = lowering->instructions.count;
+    }
 }
 
 /* Each block that can be reached is named once, however many edges come from it. */

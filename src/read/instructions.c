@@ -252,25 +252,43 @@ static bool involves(const Value *value, FloatKind kind)
     return false;
 }
 
+static bool works_on_signs(Opcode opcode)
+{
+    return opcode == OP_FNEG || opcode == OP_FABS || opcode == OP_COPYSIGN;
+}
+
+static bool computes(Opcode opcode)
+{
+    return (opcode_info[opcode].group == GROUP_FLOAT && !works_on_signs(opcode)) ||
+           (opcode >= OP_REDUCE_FADD && opcode <= OP_REDUCE_FMAXIMUM);
+}
+
+const char *format_obstacle(const Value *value)
+{
+    Opcode opcode = value->opcode;
+    bool looks_inside = computes(opcode) || (value->flags & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ));
+    /* The order of its two halves in an integer depends on the byte order. */
+    if ((looks_inside || works_on_signs(opcode) || opcode == OP_BITCAST) &&
+        involves(value, FLOAT_PPC_128))
+        return "on ppc_fp128";
+    return looks_inside && involves(value, FLOAT_X86_80) ? "on x86_fp80" : NULL;
+}
+
 const char *float_obstacle(Lowering *lowering, const Value *value)
 {
     Opcode opcode = value->opcode;
-    bool on_signs = opcode == OP_FNEG || opcode == OP_FABS || opcode == OP_COPYSIGN;
-    bool computes = (opcode_info[opcode].group == GROUP_FLOAT && !on_signs) ||
-                    (opcode >= OP_REDUCE_FADD && opcode <= OP_REDUCE_FMAXIMUM);
-    bool classifies = value->flags & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ);
-    /* The order of its two halves in an integer depends on the byte order. */
-    if ((computes || classifies || on_signs || opcode == OP_BITCAST) &&
-        involves(value, FLOAT_PPC_128))
-        return "on ppc_fp128";
-    if ((computes || classifies) && involves(value, FLOAT_X86_80))
-        return "on x86_fp80";
-    if (opcode == OP_CALL ? value->call->kind != CALLEE_INEXACT
-                          : !computes || opcode == OP_IS_FPCLASS)
-        return NULL;
-    if (lowering->float_mode)
-        return lowering->float_mode;
-    return involves(value, FLOAT_SINGLE) ? lowering->single_float_mode : NULL;
+    if (format_obstacle(value) ||
+        (opcode == OP_CALL ? value->call->kind != CALLEE_INEXACT
+                           : !computes(opcode) || opcode == OP_IS_FPCLASS))
+        return format_obstacle(value);
+    if (lowering->strictfp)
+        return "under strictfp";
+    for (int kind = 0; kind < FLOAT_KIND_COUNT; kind++) {
+        const char *mode = lowering->denormal_modes[kind == FLOAT_SINGLE];
+        if (mode && involves(value, (FloatKind)kind))
+            return arena_printf(&lowering->scratch, "under the denormal mode \"%s\"", mode);
+    }
+    return NULL;
 }
 
 bool lower_operation(Lowering *lowering, LLVMValueRef source, Value *value)

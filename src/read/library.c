@@ -9,6 +9,7 @@
  * of the result. */
 #define OPERATION(op, types) {.treatment = TREAT_AS_OPCODE, .opcode = (op), .prototype = (types)}
 #define STRING(function, types) {.string_function = (function), .prototype = (types)}
+#define ALLOCATOR(types) {.treatment = TREAT_AS_ALLOCATOR, .prototype = (types)}
 
 typedef struct Row {
     const char *names;
@@ -16,17 +17,33 @@ typedef struct Row {
 } Row;
 
 static const Row modelled[] = {
-    {"abs", OPERATION(OP_C_ABS, "ii")},         {"labs llabs", OPERATION(OP_C_ABS, "l=")},
-    {"ffs", OPERATION(OP_FFS, "ii")},           {"ffsl ffsll", OPERATION(OP_FFS, "il")},
-    {"fls", OPERATION(OP_FLS, "ii")},           {"flsl flsll", OPERATION(OP_FLS, "il")},
-    {"isdigit", OPERATION(OP_ISDIGIT, "ii")},   {"isascii", OPERATION(OP_ISASCII, "ii")},
-    {"toascii", OPERATION(OP_TOASCII, "ii")},   {"memcpy", OPERATION(OP_MEMCPY, "pppz")},
-    {"memmove", OPERATION(OP_MEMMOVE, "pppz")}, {"memset", OPERATION(OP_MEMSET, "ppiz")},
-    {"strlen", STRING(STRING_STRLEN, "zp")},    {"strnlen", STRING(STRING_STRNLEN, "zpz")},
-    {"strchr", STRING(STRING_STRCHR, "ppi")},   {"strrchr", STRING(STRING_STRRCHR, "ppi")},
-    {"memchr", STRING(STRING_MEMCHR, "ppiz")},  {"memrchr", STRING(STRING_MEMRCHR, "ppiz")},
-    {"memcmp", STRING(STRING_MEMCMP, "ippz")},  {"bcmp", STRING(STRING_BCMP, "ippz")},
-    {"strcmp", STRING(STRING_STRCMP, "ipp")},   {"strncmp", STRING(STRING_STRNCMP, "ippz")},
+    {"abs", OPERATION(OP_C_ABS, "ii")},
+    {"labs llabs", OPERATION(OP_C_ABS, "l=")},
+    {"ffs", OPERATION(OP_FFS, "ii")},
+    {"ffsl ffsll", OPERATION(OP_FFS, "il")},
+    {"fls", OPERATION(OP_FLS, "ii")},
+    {"flsl flsll", OPERATION(OP_FLS, "il")},
+    {"isdigit", OPERATION(OP_ISDIGIT, "ii")},
+    {"isascii", OPERATION(OP_ISASCII, "ii")},
+    {"toascii", OPERATION(OP_TOASCII, "ii")},
+    {"memcpy", OPERATION(OP_MEMCPY, "pppz")},
+    {"memmove", OPERATION(OP_MEMMOVE, "pppz")},
+    {"memset", OPERATION(OP_MEMSET, "ppiz")},
+    {"mempcpy", OPERATION(OP_MEMCPY, "pppz")},
+    {"malloc", ALLOCATOR("pz")},
+    {"calloc", ALLOCATOR("pzz")},
+    {"realloc", ALLOCATOR("ppz")},
+    {"_Znwm _Znam _Znwj _Znaj", ALLOCATOR("pz")},
+    {"strlen", STRING(STRING_STRLEN, "zp")},
+    {"strnlen", STRING(STRING_STRNLEN, "zpz")},
+    {"strchr", STRING(STRING_STRCHR, "ppi")},
+    {"strrchr", STRING(STRING_STRRCHR, "ppi")},
+    {"memchr", STRING(STRING_MEMCHR, "ppiz")},
+    {"memrchr", STRING(STRING_MEMRCHR, "ppiz")},
+    {"memcmp", STRING(STRING_MEMCMP, "ippz")},
+    {"bcmp", STRING(STRING_BCMP, "ippz")},
+    {"strcmp", STRING(STRING_STRCMP, "ipp")},
+    {"strncmp", STRING(STRING_STRNCMP, "ippz")},
 };
 
 /* Each also with the suffixes f and l. */
@@ -56,12 +73,12 @@ static const Row modelled_mathematics[] = {
 
 static const char other_functions[] =
     /* Strings and memory. */
-    "atof atoi atol atoll bcopy bzero htonl htons memccpy mempcpy ntohl ntohs qsort stpcpy stpncpy "
+    "atof atoi atol atoll bcopy bzero htonl htons memccpy ntohl ntohs qsort stpcpy stpncpy "
     "strcasecmp strcat strcoll strcpy strcspn strdup strlcat strlcpy strncasecmp strncat strncpy "
     "strndup strpbrk strspn strstr strtod strtof strtok strtok_r strtol strtold strtoll strtoul "
     "strtoull strxfrm wcslen __strdup __strndup __strtok_r "
     /* Allocation. */
-    "aligned_alloc calloc free malloc memalign posix_memalign pvalloc realloc reallocarray "
+    "aligned_alloc free memalign posix_memalign pvalloc reallocarray "
     "reallocf valloc vec_calloc vec_free vec_malloc vec_realloc "
     /* Streams. */
     "clearerr fclose fdopen feof ferror fflush fgetc fgetpos fgets fileno fiprintf flockfile fopen "
@@ -147,22 +164,64 @@ static bool fits_prototype(Lowering *lowering, const char *prototype, const char
 }
 
 /* The intrinsics return nothing, take a byte to fill with, and say whether they are volatile. */
-static bool become_memory_intrinsic(Lowering *lowering, Opcode opcode, LLVMValueRef source,
-                                    Value *value, const Call *call)
+static bool become_memory_intrinsic(Lowering *lowering, Opcode opcode, Value *value,
+                                    const Call *call)
 {
-    const Value *fill = value->operands[1];
-    if (LLVMGetFirstUse(source) || value->attributes ||
-        (call->effects.denied_arguments & (opcode == OP_MEMSET ? ACCESS_WRITE : ACCESS_ALL)) ||
-        (opcode == OP_MEMSET && fill->kind != VALUE_BITS))
+    const Value *destination = value->operands[0], *second = value->operands[1],
+                *size = value->operands[2];
+    if (call->effects.denied_arguments & (opcode == OP_MEMSET ? ACCESS_WRITE : ACCESS_ALL))
         return false;
     if (opcode == OP_MEMSET)
-        value->operands[1] =
-            integer_constant(lowering, integer_type(lowering, 8), bits_low(fill->bits));
-    value->operands[value->operand_count++] =
-        integer_constant(lowering, integer_type(lowering, 1), 0);
-    value->type = lower_type(lowering, LLVMVoidTypeInContext(lowering->module->context));
-    value->opcode = opcode;
+        second = EMIT(lowering, OP_TRUNC, integer_type(lowering, 8), second);
+    const Value *is_volatile = integer_constant(lowering, integer_type(lowering, 1), false);
+    Value *intrinsic = EMIT(lowering, opcode, void_type(), destination, second, size, is_volatile);
+    intrinsic->operand_attributes = value->operand_attributes;
+    lowering->stand_in = intrinsic;
+    if (strcmp(call->name, "@mempcpy") != 0) {
+        become(lowering, value, OP_BITCAST, 1, &destination);
+        return true;
+    }
+    static const GepStep byte = {.bytes = 1};
+    become(lowering, value, OP_GEP, 2, (const Value *[]){destination, size});
+    value->flags = FLAG_INBOUNDS | FLAG_NSW;
+    value->element_type = integer_type(lowering, 8);
+    value->steps = &byte;
     return true;
+}
+
+/* operator new does not return null. */
+static void describe_allocation(Lowering *lowering, Value *value, const Call *call)
+{
+    uint64_t size = 1;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        const Value *factor = value->operands[i];
+        if (factor->type->kind == TYPE_INTEGER &&
+            (factor->kind != VALUE_BITS ||
+             __builtin_mul_overflow(size, bits_low(factor->bits), &size)))
+            return;
+    }
+    Attributes *result = NEW(lowering->arena, Attributes);
+    if (value->attributes)
+        *result = *value->attributes;
+    value->attributes = result;
+    uint64_t *promised =
+        call->name[1] == '_' ? &result->dereferenceable : &result->dereferenceable_or_null;
+    /* A request for half of all addresses can only fail. */
+    if (*promised < size && !(size >> (value->type->index_bits - 1)))
+        *promised = size;
+}
+
+/* A function that reads up to a terminator reads at least one byte. */
+static void describe_strings(Lowering *lowering, Value *value)
+{
+    Attributes *arguments = NEW_ARRAY(lowering->arena, Attributes, value->operand_count);
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        if (value->operand_attributes)
+            arguments[i] = value->operand_attributes[i];
+        if (value->operands[i]->type->kind == TYPE_POINTER && !arguments[i].dereferenceable)
+            arguments[i].dereferenceable = 1;
+    }
+    value->operand_attributes = arguments;
 }
 
 static bool become_operation(Lowering *lowering, Opcode opcode, Value *value, const Call *call)
@@ -179,15 +238,20 @@ static bool become_operation(Lowering *lowering, Opcode opcode, Value *value, co
     return true;
 }
 
-bool lower_library_call(Lowering *lowering, const Callee *callee, LLVMValueRef source, Value *value,
-                        Call *call)
+bool lower_library_call(Lowering *lowering, const Callee *callee, Value *value, Call *call)
 {
     if (!callee->prototype || !fits_prototype(lowering, callee->prototype, call->name + 1, value))
         return false;
     if (callee->treatment == TREAT_AS_OPCODE)
         return opcode_info[callee->opcode].group == GROUP_MEMORY
-                   ? become_memory_intrinsic(lowering, callee->opcode, source, value, call)
+                   ? become_memory_intrinsic(lowering, callee->opcode, value, call)
                    : become_operation(lowering, callee->opcode, value, call);
+    if (callee->treatment == TREAT_AS_ALLOCATOR) {
+        describe_allocation(lowering, value, call);
+        return false;
+    }
+    if (!strchr(callee->prototype + 1, 'z'))
+        describe_strings(lowering, value);
     call->string_function = callee->string_function;
     Effects *effects = &call->effects;
     effects->denied_arguments |= ACCESS_WRITE;

@@ -15,6 +15,8 @@ typedef struct PendingInitializer {
     LLVMValueRef constant;
 } PendingInitializer;
 
+typedef enum Exposure { UNEXAMINED, UNEXPOSED, EXPOSED } Exposure;
+
 typedef struct Lowering {
     Module *module;
     Arena *arena;  /* of the result */
@@ -29,10 +31,16 @@ typedef struct Lowering {
     uint64_t lanes;
     bool unwinding_held; /* the instruction at hand is an invoke that may unwind */
 
-    /* The attribute that gives floating-point arithmetic another meaning, or NULL. */
-    const char *float_mode, *single_float_mode;
-    enum { LOCALS_NOT_EXAMINED, LOCALS_HIDDEN, LOCALS_EXPOSED } locals;
+    /* What makes the accesses of the instruction at hand, and so gets its promises; or NULL. */
+    Value *stand_in;
 
+    bool strictfp;
+    const char *denormal_modes[2]; /* of other types and of float; NULL for IEEE's */
+    const Value *unconstrained;    /* the latest operation that is exact in spite of strictfp */
+    Exposure locals, environment;  /* to what the function calls */
+
+    Block *block; /* at hand, and what it has so far */
+    VEC(const Value *) instructions;
     Map types, values, blocks, scopes;
     VEC(const Global *) globals;
     VEC(PendingInitializer) initializers;
@@ -42,12 +50,21 @@ typedef struct Lowering {
 void refuse(Lowering *lowering, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Enters one more level of nesting, which the caller leaves with depth--. False past the limit. */
 bool descend(Lowering *lowering);
-void append_instruction(Lowering *lowering, Block *block, Value *value);
+/* Adds an instruction that the file does not have, ahead of the one at hand. */
+Value *emit(Lowering *lowering, Value value, uint32_t count, const Value *const *operands);
+#define EMIT(lowering, op, result, ...)                       \
+    emit(lowering, (Value){.opcode = (op), .type = (result)}, \
+         COUNT_OF(((const Value *[]){__VA_ARGS__})), (const Value *[]){__VA_ARGS__})
+/* Gives an instruction another operation. It keeps its name, its line and its result's attributes.
+ */
+void become(Lowering *lowering, Value *value, Opcode opcode, uint32_t count,
+            const Value *const *operands);
 
 /* types.c */
 const Type *lower_type(Lowering *lowering, LLVMTypeRef type);
 /* The type of a value, which unlike that of an object in memory must be within the limits. */
 const Type *lower_type_of(Lowering *lowering, LLVMValueRef value);
+const Type *void_type(void);
 const Type *integer_type(Lowering *lowering, unsigned bits);
 bool is_integral_address_space(Lowering *lowering, unsigned space);
 uint64_t function_alignment(Lowering *lowering, LLVMValueRef function);
@@ -72,6 +89,12 @@ void lower_successors(Lowering *lowering, LLVMValueRef source, Value *value);
 uint64_t access_alignment(LLVMValueRef instruction);
 /* Why this floating-point operation is not modelled, or NULL. */
 const char *float_obstacle(Lowering *lowering, const Value *value);
+/* The same, for its types alone. */
+const char *format_obstacle(const Value *value);
+
+/* environment.c. False if the operation is left as it is. */
+bool fold_denormal_mode(Lowering *lowering, Value *value);
+void unconstrain(Lowering *lowering, LLVMValueRef source, Value *value);
 
 /* calls.c */
 bool lower_call(Lowering *lowering, LLVMValueRef source, Value *value);
@@ -83,12 +106,11 @@ bool is_event(LLVMValueRef instruction);
 void lower_event(Lowering *lowering, LLVMValueRef source, Value *value);
 Effects volatile_effects(bool may_stop);
 
-/* exceptions.c. A block that ends in invoke or resume gets up to this many more instructions. */
-enum { EXCEPTIONAL_INSTRUCTIONS = 2 };
+/* exceptions.c */
 void hold_unwinding(Lowering *lowering, const Value *value, Call *call, Text *particulars);
 void lower_landing_pad(Lowering *lowering, LLVMValueRef source, Value *value);
 void lower_resume(Lowering *lowering, LLVMValueRef source, Value *value);
-void finish_exceptional_block(Lowering *lowering, LLVMValueRef terminator, Block *block);
+void finish_exceptional_block(Lowering *lowering, LLVMValueRef terminator);
 
 /* intrinsics.c and library.c. What is known of a callee by its name alone. */
 typedef enum Treatment {
@@ -98,6 +120,7 @@ typedef enum Treatment {
     TREAT_AS_IDENTITY,
     TREAT_AS_VSCALE,
     TREAT_AS_STEPS,
+    TREAT_AS_ALLOCATOR, /* a call, whose result has the size that its integer arguments ask for */
 } Treatment;
 
 typedef struct Callee {
@@ -113,8 +136,7 @@ Callee classify_intrinsic(LLVMValueRef function);
 bool lower_intrinsic(Lowering *lowering, const Callee *callee, Value *value, Call *call);
 void lower_assumptions(Lowering *lowering, LLVMValueRef source, Value *value);
 Callee classify_library_function(const char *name);
-bool lower_library_call(Lowering *lowering, const Callee *callee, LLVMValueRef source, Value *value,
-                        Call *call);
+bool lower_library_call(Lowering *lowering, const Callee *callee, Value *value, Call *call);
 
 /* attributes.c. `holder` is a function or a call; each adds to what is there. */
 typedef struct Traits {

@@ -152,6 +152,7 @@ static const char *describe_scopes(Lowering *lowering, Node list)
 
 void add_value_promise(Lowering *lowering, Value *value, const char *promise)
 {
+    value = lowering->stand_in ? lowering->stand_in : value;
     value->promise = value->promise
                          ? arena_printf(lowering->arena, "%s\n%s", value->promise, promise)
                          : arena_strdup(lowering->arena, promise);

@@ -12,7 +12,7 @@ typedef struct LoweredType {
     uint64_t value_bits; /* saturates */
 } LoweredType;
 
-static const LoweredType void_type = {.type = {.kind = TYPE_VOID, .name = "void"}};
+static const LoweredType lowered_void = {.type = {.kind = TYPE_VOID, .name = "void"}};
 
 static const LLVMTypeKind float_kinds[FLOAT_KIND_COUNT] = {
     [FLOAT_HALF] = LLVMHalfTypeKind,         [FLOAT_BFLOAT] = LLVMBFloatTypeKind,
@@ -207,7 +207,7 @@ static const LoweredType *lower(Lowering *lowering, LLVMTypeRef source)
         return lowered;
     LLVMTypeKind kind = LLVMGetTypeKind(source);
     if (kind == LLVMVoidTypeKind || lowering->refusal || !descend(lowering))
-        return &void_type;
+        return &lowered_void;
     lowered = NEW(lowering->arena, LoweredType);
     lowered->smallest = source;
     if (kind == LLVMStructTypeKind)
@@ -219,7 +219,7 @@ static const LoweredType *lower(Lowering *lowering, LLVMTypeRef source)
         lower_scalar(lowering, source, lowered);
     lowering->depth--;
     if (lowering->refusal)
-        return &void_type;
+        return &lowered_void;
     lowered->type.grows_with_vscale = lowered->smallest != source;
     uint64_t scale = lowered->type.grows_with_vscale ? lowering->function->vscale : 1;
     lowered->type.store_size = scale * LLVMStoreSizeOfType(lowering->layout, lowered->smallest);
@@ -246,10 +246,15 @@ const Type *lower_type_of(Lowering *lowering, LLVMValueRef value)
     else if (lowering->lanes > LIMIT_FUNCTION_LANES)
         refuse(lowering, "the function's values have more lanes in all than the limit of %d",
                LIMIT_FUNCTION_LANES);
-    return lowering->refusal ? &void_type.type : type;
+    return lowering->refusal ? &lowered_void.type : type;
 }
 
 const Type *integer_type(Lowering *lowering, unsigned bits)
 {
     return lower_type(lowering, LLVMIntTypeInContext(lowering->module->context, bits));
+}
+
+const Type *void_type(void)
+{
+    return &lowered_void.type;
 }

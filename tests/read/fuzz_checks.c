@@ -1,4 +1,4 @@
-/* A libFuzzer target for the reader of CHECK lines. scripts/fuzz-checks builds and runs it. */
+/* A libFuzzer target for the reader of CHECK lines. scripts/fuzz builds and runs it. */
 #include "read/checks.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -11,6 +11,7 @@ static const char declarations[] =
     "declare double @sqrt(double)\n declare ptr @malloc(i64)\n "
     "define i32 @ffs(i32 %x) { ret i32 0 }\n"
     "declare i32 @speculatable() speculatable\n declare i32 @pure() speculatable memory(none)\n"
+    "declare i32 @abort()\n"
     "@g = global [4 x i8] zeroinitializer\n"
     "!0 = !{}\n !1 = !{i32 0, i32 10}\n !2 = !{!3, !3, i64 0}\n !3 "
     "= !{!\"int\", !4, i64 0}\n !4 = !{!\"root\"}\n";
@@ -72,6 +73,8 @@ static const struct {
     {"call ptr @malloc(i64 1)", CALLEE_LIBRARY},
     {"call i32 @speculatable()", CALLEE_LIBRARY},
     {"call i32 @pure()", CALLEE_UNKNOWN},
+    {"call i32 @abort()", CALLEE_LIBRARY},
+    {"call i32 @abort() noreturn", CALLEE_UNKNOWN},
     {"call i32 @ffs(i32 %x)", CALLEE_DEFINED},
     {"call double @llvm.sin.f64(double %d)", CALLEE_INEXACT},
     {"load volatile i32, ptr %p", CALLEE_VOLATILE},
@@ -126,8 +129,8 @@ static const struct {
     {"call void @llvm.assume(i1 true) [\"separate_storage\"(ptr %p, ptr %p)]", "",
      "separate_storage"},
     {"fadd double %d, %d", "strictfp", "strictfp"},
-    {"fcmp oeq double %d, 0.0", "\"denormal-fp-math\"=\"ieee,preserve-sign\"", "denormal-fp-math"},
-    {"fptrunc double %d to float", "\"denormal-fp-math-f32\"=\"dynamic\"", "denormal-fp-math-f32"},
+    {"fcmp oeq double %d, 0.0", "\"denormal-fp-math\"=\"ieee,preserve-sign\"", "denormal mode"},
+    {"fptrunc double %d to float", "\"denormal-fp-math-f32\"=\"dynamic\"", "denormal mode"},
     {"fpext double %d to x86_fp80", "", "x86_fp80"},
     {"load target(\"spirv.Image\"), ptr %p", "", "spirv.Image"},
     {"zext i32 %x to i65537", "", "wider than the limit"},
