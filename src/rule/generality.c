@@ -220,3 +220,19 @@ Generality generality_of(Arena *arena, const RuleTree *tree, uint32_t type, Scal
     Generality bitwise = bitwise_generality(arena, tree, type, least);
     return bitwise.reach ? bitwise : ring_generality(arena, tree, type, candidates);
 }
+
+/* The scalar proof lets the source choose for each lane apart, and a scalar condition allows it one
+ * choice for all. That loses nothing unless the scalar part has choices of its own, or the target
+ * uses an undef input of it twice: with one use, the source takes the same value. */
+bool conditions_tie_lanes(Arena *arena, const RuleTree *tree)
+{
+    const double *in_target = count_evaluations(arena, tree, SECTION_TARGET);
+    for (uint32_t i = 0; i < tree->nodes.count; i++) {
+        const RuleNode *node = tree->nodes.items[i];
+        if (!strcmp(node->text, "undef") ||
+            (node->section == SECTION_SOURCE && chooses_once(tree, node)) ||
+            (node->may_stay_scalar && node->kind == RULE_NODE_INPUT && in_target[i] > 1))
+            return true;
+    }
+    return false;
+}

@@ -19,4 +19,7 @@ typedef struct Generality {
 
 Generality generality_of(Arena *arena, const RuleTree *tree, uint32_t type, Scalars candidates);
 
+/* Can a rule that holds for scalars fail for vectors with scalar conditions? */
+bool conditions_tie_lanes(Arena *arena, const RuleTree *tree);
+
 #endif

@@ -37,7 +37,8 @@ typedef struct Line {
 typedef struct Reader {
     Arena *arena, *scratch;
     const char *file;
-    const char *text, *code; /* the same, but that the code has spaces for comments */
+    const char *text;
+    char *code; /* the text, with spaces for comments and for backslashes that join lines */
     VEC(Line) lines;
     Map name_uses;
 } Reader;
@@ -93,7 +94,7 @@ static bool continues(const Line *last, Span next)
 
 static void split_lines(Reader *reader)
 {
-    bool after_blank = false;
+    bool after_blank = false, after_backslash = false;
     unsigned number = 1;
     for (const char *at = reader->code; *at; number++) {
         Span line = {at, at + strcspn(at, "\n")}, span = trimmed(line);
@@ -104,7 +105,13 @@ static void split_lines(Reader *reader)
                 !memchr(reader->text + (line.at - reader->code), ';', line.end - line.at);
             continue;
         }
-        if (last && continues(last, span)) {
+        bool joined = after_backslash;
+        after_backslash = span.end[-1] == '\\' && span.end - span.at > 1;
+        if (after_backslash) {
+            reader->code[--span.end - reader->code] = ' ';
+            span = trimmed(span);
+        }
+        if (last && ((joined && classify(span).kind == LINE_STATEMENT) || continues(last, span))) {
             last->whole.end = last->content.end = span.end;
             last->last_number = number;
         } else {

@@ -5,6 +5,8 @@
 
 /* The share of the time left that a reduced list of typings, or the notes, may take. */
 static const double REDUCED_SHARE = 0.5, NOTES_SHARE = 0.5;
+/* The notes take at most this much longer than the proof did. */
+static const double NOTES_SECONDS = 1, TRIAL_SECONDS = 0.2;
 
 typedef struct Attempt {
     Sweep scalars;
@@ -13,24 +15,42 @@ typedef struct Attempt {
     bool proved;
 } Attempt;
 
-/* Every instruction works lane by lane, so with splat constants a vector is so many scalar runs.
- * Only a scalar condition ties lanes together, and so one small typing is checked as vectors. What
- * the rule declares about lanes is a further claim, and is checked at each typing. */
+static Deadline earlier(Deadline a, Deadline b)
+{
+    return a.at < b.at ? a : b;
+}
+
+static bool prove_throughout(Attempt *attempt, Shape shape)
+{
+    attempt->last = sweep_like(&attempt->scalars, shape);
+    attempt->last.stop_if_unsure = attempt->scalars.stop_if_unsure;
+    return sweep_run(&attempt->last, attempt->typings->list.items, attempt->typings->list.count);
+}
+
+/* Every instruction works lane by lane, so with splat constants a vector is so many scalar runs,
+ * and the scalar proof covers it. One small typing is still tried, but need not be decided. */
+static bool survives_trial(Attempt *attempt, const Plan *plan, Shape shape)
+{
+    Sweep trial = sweep_like(&attempt->scalars, shape);
+    trial.options.deadline = earlier(trial.options.deadline, deadline_in(TRIAL_SECONDS));
+    sweep_run(&trial, &plan->typical, 1);
+    if (trial.failure.module)
+        attempt->last = trial;
+    return !trial.failure.module;
+}
+
 static bool prove_vectors(Attempt *attempt, const Plan *plan)
 {
     Arena *arena = attempt->scalars.arena;
     Shapes shapes = plan_vector_shapes(arena, plan);
     for (uint32_t i = 0; i < shapes.count; i++) {
-        attempt->last = sweep_like(&attempt->scalars, shapes.items[i]);
-        if (!sweep_run(&attempt->last, &plan->typical, 1))
+        Shape shape = shapes.items[i];
+        bool is_new = shape.scalar_conditions && conditions_tie_lanes(arena, plan->tree);
+        if (!(is_new ? prove_throughout(attempt, shape) : survives_trial(attempt, plan, shape)))
             return false;
     }
     const unsigned *freedoms = declared_freedoms(arena, plan->tree);
-    if (!freedoms)
-        return true;
-    attempt->last = sweep_like(&attempt->scalars, plan_free_shape(plan, freedoms));
-    attempt->last.stop_if_unsure = attempt->scalars.stop_if_unsure;
-    return sweep_run(&attempt->last, attempt->typings->list.items, attempt->typings->list.count);
+    return !freedoms || prove_throughout(attempt, plan_free_shape(plan, freedoms));
 }
 
 static Attempt attempt_typings(Sweep sweep, const Plan *plan, const Typings *typings)
@@ -121,13 +141,15 @@ static void describe_finding(Verification *result, const Attempt *attempt)
         result->method = finding->answer.method;
 }
 
-static void add_notes(Verification *result, const Attempt *attempt, const Plan *plan)
+static void add_notes(Verification *result, const Attempt *attempt, const Plan *plan,
+                      double proof_seconds)
 {
     Sweep sweep = attempt->scalars;
     RuleNotes notes = {0};
     if (attempt->proved && sweep.applies && !sweep.gives_value)
         VEC_PUSH(sweep.arena, notes, "the source is always poison, so any target would be valid");
-    sweep.options.deadline = deadline_share(sweep.options.deadline, NOTES_SHARE);
+    sweep.options.deadline = earlier(deadline_share(sweep.options.deadline, NOTES_SHARE),
+                                     deadline_in(NOTES_SECONDS + proof_seconds));
     if (!sweep.options.no_notes && attempt->proved && sweep.gives_value) {
         note_lanes(&sweep, plan, &notes);
         note_needless_clauses(&sweep, plan, attempt->typings, &notes);
@@ -151,6 +173,7 @@ Verification rule_verify(Arena *arena, const Rule *rule, const VerifyOptions *op
         result.reason = "the rule has no typing among the widths that are checked";
         return result;
     }
+    double start = clock_seconds();
     Attempt attempt = attempt_rule(arena, &plan, options);
     bool undef_only = false;
     /* That holds of the rule only if it holds at every typing. */
@@ -169,6 +192,6 @@ Verification rule_verify(Arena *arena, const Rule *rule, const VerifyOptions *op
         result.vacuous = true;
         result.reason = "the precondition is false, or the source undefined, on every input";
     }
-    add_notes(&result, &attempt, &plan);
+    add_notes(&result, &attempt, &plan, clock_seconds() - start);
     return result;
 }

@@ -105,6 +105,7 @@ END_TEST
 
 static const char *const saved_forms[] = {
     "\xef\xbb\xbf" GOOD,
+    "%r = add %x, \\\n  0\n=>\n%r = %x\n",
     "%r = add %x, 0\r\n=>\r\n%r = %x\r\n",
     "\t%r =\tadd %x,  0  \n\t=>\n%r = %x",
     "%r = add\xc2\xa0%x, 0\n=>\n%r = %x\n",

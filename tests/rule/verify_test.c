@@ -97,7 +97,12 @@ static const struct {
      "= 0",
      "redefines %t"},
 
-    /* Lanes. */
+    /* Lanes. An undef condition that is a scalar cannot choose for each lane apart. */
+    {RULE_INVALID, NULL,
+     "%r = select %c, i1 %x, %y | => | %s = select %c, %x, %y | %r = and %r, %s",
+     "with a scalar condition"},
+    {RULE_VALID, "2,v3", "%r = select %c, %x, %y | => | %n = xor %c, true | %r = select %n, %y, %x",
+     "vectors"},
     {RULE_VALID, "4", "%r = select %c, C, 0 | => | %m = sext %c | %r = and %m, C",
      "safe in C only if the target builds clean"},
     {RULE_VALID, "4", "%r = sub %x, C | => | %r = add %x, -C",
