@@ -78,13 +78,14 @@ static const Cell *namesake_result(const Voice *voice, const Value *value, uint3
     return NULL;
 }
 
-static const char *origin_words(Arena *arena, const Poison *poison)
+static const char *origin_words(Arena *arena, const Poison *poison, const Step *first)
 {
     const Value *origin = poison->origin;
     if (!origin)
         return "a byte in memory is poison";
     if (origin->kind == VALUE_POISON)
-        return "a constant is poison";
+        return arena_printf(arena, "a constant in %s is poison",
+                            name_words(arena, first->instruction));
     const char *name = name_words(arena, origin);
     if (origin->kind == VALUE_INSTRUCTION && origin->type->kind == TYPE_VOID &&
         origin->opcode != OP_RET)
@@ -110,16 +111,17 @@ static Cause trace_poison(const Voice *voice, const Difference *at, const Step *
         if (!holds_poison(namesake_result(voice, value, at->look), value->type, NULL))
             blamed = step;
     }
-    const Step *maker = NULL;
+    bool is_constant = poison->origin && poison->origin->kind == VALUE_POISON;
+    const Step *maker = is_constant ? first : NULL;
     for (uint32_t i = 0; poison->why && i < voice_run(voice)->steps.count; i++) {
         const Step *step = voice_run(voice)->steps.items[i];
         if (step->instruction == poison->origin && step->number <= first->number)
             maker = step;
     }
-    const char *text = origin_words(arena, poison);
+    const char *text = origin_words(arena, poison, first);
     if (maker != sink)
         text = arena_printf(arena, "%s, and reaches %s", text, destination_words(arena, sink, at));
-    if (blamed != sink && blamed->instruction != poison->origin)
+    if (blamed != sink && blamed != maker && blamed->instruction != poison->origin)
         text = arena_printf(arena, "%s through %s", text, name_words(arena, blamed->instruction));
     return (Cause){maker ? maker : blamed, text};
 }

@@ -60,6 +60,8 @@ static const char *seen_words(const Voice *voice, const Difference *at)
         return "nothing";
     const Type *type = seen->type ? type_lane(seen->type, at->lane) : NULL;
     const Cell *cell = &seen->looks[at->look % LOOKS][at->lane];
+    if (at->mismatch != MISMATCH_UNSTABLE)
+        cell = as_chosen(voice, 1, cell);
     const char *words = lane_words(voice, type, cell, IN_FULL);
     if (at->mismatch != MISMATCH_UNSTABLE || voice->side == SOURCE || cell->undef)
         return words;

@@ -30,17 +30,6 @@ static void explain_poison(Text *text, const Value *instruction, const Cell *cel
                                                    : name_words(text->arena, origin));
 }
 
-/* The bits that the target chose for undef are a part of the counterexample. */
-static const Cell *as_chosen(const Voice *voice, const Type *type, const Cell *cells)
-{
-    if (voice->side == SOURCE)
-        return cells;
-    Cell *chosen = arena_copy(voice->arena, cells, type->lanes * sizeof *cells);
-    for (uint32_t i = 0; i < type->lanes; i++)
-        chosen[i].undef = false;
-    return chosen;
-}
-
 static bool has_undef(const Type *type, const Cell *cells, const bool *matters)
 {
     for (uint32_t i = 0; cells && i < type->lanes; i++)
@@ -56,8 +45,8 @@ static const char *evaluation_words(const Voice *voice, const Focus *focus, cons
     const Type *type = instruction->type;
     const bool *matters = lanes_of(focus, instruction);
     Text text = {.arena = voice->arena};
-    text_puts(&text, value_words(voice, type, as_chosen(voice, type, evaluation->result), matters,
-                                 IN_BRIEF));
+    text_puts(&text, value_words(voice, type, as_chosen(voice, type->lanes, evaluation->result),
+                                 matters, IN_BRIEF));
     explain_poison(&text, instruction, evaluation->result, matters);
     for (uint32_t i = 0, told = 0; voice->side == TARGET && i < instruction->operand_count; i++) {
         const Value *operand = instruction->operands[i];
@@ -65,7 +54,8 @@ static const char *evaluation_words(const Voice *voice, const Focus *focus, cons
         if (!step->producers[i] && has_undef(operand->type, cells, lanes_of(focus, operand)))
             text_printf(&text, "%s %s as %s", told++ ? " and" : ", with",
                         operand->kind == VALUE_PARAMETER ? operand->name : "undef",
-                        value_words(voice, operand->type, as_chosen(voice, operand->type, cells),
+                        value_words(voice, operand->type,
+                                    as_chosen(voice, operand->type->lanes, cells),
                                     lanes_of(focus, operand), IN_BRIEF));
     }
     return text.chars;
@@ -103,7 +93,10 @@ static const char *step_words(const Voice *voice, const Focus *focus, const Step
         return run->why;
     if (instruction->opcode == OP_RET && instruction->operand_count) {
         const Value *value = instruction->operands[0];
-        return value_words(voice, value->type, run->result.looks[focus->look % LOOKS],
+        const Cell *cells = run->result.looks[focus->look % LOOKS];
+        return value_words(voice, value->type,
+                           focus->look < LOOKS ? as_chosen(voice, value->type->lanes, cells)
+                                               : cells,
                            lanes_of(focus, value), IN_BRIEF);
     }
     return result_words(voice, focus, step);

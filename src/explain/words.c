@@ -50,14 +50,35 @@ const char *object_words(const Voice *voice, uint32_t object)
     return "another object";
 }
 
+static bool bounds_mattered(const Voice *voice, uint32_t object)
+{
+    const ObjectUse *source = use_in(voice->runs[SOURCE], object),
+                    *target = use_in(voice->runs[TARGET], object);
+    return (source && source->bounds_mattered) || (target && target->bounds_mattered);
+}
+
+/* Bounds that played no part are arbitrary, so such an object starts where an argument points. */
+static uint64_t start_of(const Voice *voice, const ObjectUse *use)
+{
+    const Run *run = voice_run(voice);
+    if (!is_nameless(use) || bounds_mattered(voice, use->number))
+        return use->facts.start;
+    for (uint32_t p = 0; p < run->function->parameter_count; p++)
+        for (uint32_t i = 0; i < run->function->parameters[p]->type->lanes; i++)
+            if (run->arguments[p][i].object == use->number)
+                return run->arguments[p][i].word;
+    return use->facts.start;
+}
+
 const char *place_words(const Voice *voice, uint32_t object, uint64_t address)
 {
     const ObjectUse *use = object_use(voice, object);
     const char *name = object_words(voice, object);
-    if (!use || address == use->facts.start)
+    uint64_t offset = use ? address - start_of(voice, use) : 0;
+    if (!offset)
         return name;
-    bool before = address < use->facts.start;
-    uint64_t distance = before ? use->facts.start - address : address - use->facts.start;
+    bool before = offset > INT64_MAX;
+    uint64_t distance = before ? -offset : offset;
     return arena_printf(voice->arena,
                         distance >> SMALL_WIDTH ? "%s %c %#" PRIx64 : "%s %c %" PRIu64, name,
                         before ? '-' : '+', distance);
@@ -183,6 +204,16 @@ const char *value_words(const Voice *voice, const Type *type, const Cell *cells,
     }
     text_append(&text, brackets + 1, 1);
     return text.chars;
+}
+
+const Cell *as_chosen(const Voice *voice, uint32_t count, const Cell *cells)
+{
+    if (voice->side == SOURCE)
+        return cells;
+    Cell *chosen = arena_copy(voice->arena, cells, count * sizeof *cells);
+    for (uint32_t i = 0; i < count; i++)
+        chosen[i].undef = false;
+    return chosen;
 }
 
 const char *bytes_words(Arena *arena, const Cell *bytes, uint32_t count)

@@ -33,6 +33,8 @@ const char *lane_words(const Voice *voice, const Type *type, const Cell *cell, D
 /* `matters` has a flag for each lane, or is NULL. */
 const char *value_words(const Voice *voice, const Type *type, const Cell *cells,
                         const bool *matters, Detail detail);
+/* The bits that the target chose for undef are a part of the counterexample, so they are shown. */
+const Cell *as_chosen(const Voice *voice, uint32_t count, const Cell *cells);
 /* "01 ff poison" */
 const char *bytes_words(Arena *arena, const Cell *bytes, uint32_t count);
 

@@ -36,7 +36,7 @@ static const struct {
      "%v = <_, 0, _>\n"
      "%r [<_, 1, _>] | !%r [<_, poison, _>, from a constant]\n"
      "in lane 1, the source returns 1, the target poison\n"
-     "a constant is poison, and reaches the result through %r"},
+     "a constant in %r is poison, and reaches the result"},
     {PAIR("<16 x i8> @src(<16 x i8> %v)", "ret <16 x i8> %v",
           "%r = insertelement <16 x i8> %v, i8 3, i8 11\nret <16 x i8> %r"),
      "9",
