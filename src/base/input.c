@@ -37,6 +37,15 @@ static const char *why_not_text(const char *bytes, size_t size)
     return "this is a binary file, not text: it holds a NUL byte";
 }
 
+/* Of a terminal's ESC [ 1 ; 31 m, or 0. */
+static size_t colour_code_length(const char *bytes, size_t size)
+{
+    size_t end = 2;
+    while (end < size && (bytes[end] == ';' || (bytes[end] >= '0' && bytes[end] <= '9')))
+        end++;
+    return end < size && bytes[1] == '[' && (bytes[end] == 'm' || bytes[end] == 'K') ? end + 1 : 0;
+}
+
 char *input_clean(Arena *arena, const char *file, const char *bytes, size_t size,
                   Diagnostic *diagnostic)
 {
@@ -53,6 +62,11 @@ char *input_clean(Arena *arena, const char *file, const char *bytes, size_t size
         if (c == '\xef' && (out == text || out[-1] == '\n') &&
             begins_with(bytes + i, size - i, SIGNATURE("\xef\xbb\xbf"))) {
             i += 2;
+            continue;
+        }
+        size_t colour = c == '\033' && !quoted ? colour_code_length(bytes + i, size - i) : 0;
+        if (colour) {
+            i += colour - 1;
             continue;
         }
         if (c == '\r') {

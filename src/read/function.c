@@ -316,6 +316,46 @@ static void lower_body(Lowering *lowering)
         lower_phis(lowering, order[i], last_phi_from);
 }
 
+static bool promises(const Effects *effects, const char *words)
+{
+    for (uint32_t i = 0; i < effects->promise_count; i++)
+        if (word_among(effects->promises[i], strlen(effects->promises[i]), words))
+            return true;
+    return false;
+}
+
+static bool every_call_promises(const Function *function, const char *words)
+{
+    for (uint32_t b = 0; b < function->block_count; b++)
+        for (uint32_t i = 0; i < function->blocks[b]->instruction_count; i++) {
+            const Call *call = function->blocks[b]->instructions[i]->call;
+            if (call && (!call->name || strcmp(call->name + 1, function->name) == 0 ||
+                         !promises(&call->effects, words)))
+                return false;
+        }
+    return true;
+}
+
+/* Only a call can break these, and volatile and atomic accesses are calls. Where every call
+ * promises as much, the function's own promise adds nothing, and an optimizer is free to state it.
+ */
+static void drop_kept_promises(Function *function)
+{
+    static const char *const implied_by[][2] = {
+        {"nosync", "nosync"}, {"nocallback", "nocallback"}, {"norecurse", "norecurse nocallback"}};
+    Effects *effects = &function->effects;
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < effects->promise_count; i++) {
+        bool kept = false;
+        for (size_t j = 0; j < COUNT_OF(implied_by); j++)
+            kept |= strcmp(effects->promises[i], implied_by[j][0]) == 0 &&
+                    every_call_promises(function, implied_by[j][1]);
+        if (!kept)
+            effects->promises[left++] = effects->promises[i];
+    }
+    effects->promise_count = left;
+}
+
 const Function *module_lower(Module *module, uint32_t index, unsigned vscale, Arena *arena,
                              Diagnostic *unsupported)
 {
@@ -339,8 +379,10 @@ const Function *module_lower(Module *module, uint32_t index, unsigned vscale, Ar
     declare_blocks(&lowering, &naming);
     if (!lowering.refusal)
         lower_body(&lowering);
-    if (!lowering.refusal)
+    if (!lowering.refusal) {
+        drop_kept_promises(function);
         lower_initializers(&lowering);
+    }
     function->globals = lowering.globals.items;
     function->global_count = lowering.globals.count;
     arena_free(&lowering.scratch);

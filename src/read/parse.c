@@ -169,13 +169,45 @@ static bool parse_repaired(Module *module, Repair *repair, Diagnostic *diagnosti
     return true;
 }
 
+/* The levels of named types in a named type, or more than the limit if `above` takes it past that.
+ * `known` has one more than the levels of each; a type that is being looked at counts as none. */
+static unsigned type_levels(const Outline *outline, const Entity *type, Map *known, unsigned above)
+{
+    uint64_t levels = map_get(known, (uintptr_t)type);
+    if (levels || above > LIMIT_NESTING)
+        return levels ? (unsigned)levels - 1 : above;
+    map_put(known, (uintptr_t)type, 1);
+    Lexer lexer = {.at = type->after_name, .end = type->end};
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        const Entity *member = token.kind == TOKEN_LOCAL && !token_is_mark(lexer_peek(lexer), '*')
+                                   ? outline_find(outline, token_name(known->arena, token))
+                                   : NULL;
+        unsigned below = member ? type_levels(outline, member, known, above + 1) : 0;
+        levels = below > levels ? below : levels;
+    }
+    map_put(known, (uintptr_t)type, levels + 2);
+    return (unsigned)levels + 1;
+}
+
+static unsigned too_deep_line(Arena *arena, const Outline *outline)
+{
+    Map known = {.arena = arena};
+    for (uint32_t i = 0; i < outline->entities.count && !outline->too_deep_line; i++) {
+        const Entity *entity = &outline->entities.items[i];
+        if (entity->name && *entity->name == '%' &&
+            type_levels(outline, entity, &known, 0) > LIMIT_NESTING)
+            return entity->line;
+    }
+    return outline->too_deep_line;
+}
+
+/* Past these limits LLVM's parser runs out of stack, time or memory. */
 static bool is_safe_to_parse(Arena *arena, const Outline *outline, Diagnostic *diagnostic)
 {
-    diagnostic->line = outline->too_deep_line ? outline->too_deep_line : outline->too_wide_line;
-    if (outline->too_deep_line)
-        diagnostic->message =
-            arena_printf(arena, "brackets are nested deeper than the limit of %d", LIMIT_NESTING);
-    else if (outline->too_wide_line)
+    if ((diagnostic->line = too_deep_line(arena, outline)))
+        diagnostic->message = arena_printf(
+            arena, "brackets or types are nested deeper than the limit of %d", LIMIT_NESTING);
+    else if ((diagnostic->line = outline->too_wide_line))
         diagnostic->message = arena_printf(
             arena, "a vector constant has more lanes than the limit of %d", LIMIT_PARSED_LANES);
     return !diagnostic->line;

@@ -67,6 +67,7 @@ static const struct {
     {BYTES("\xef\xbb\xbfx\r\ny\rz"), "x\ny\nz", NULL},
     {BYTES("x\n\xef\xbb\xbfy"), "x\ny", NULL},
     {BYTES("x\xc2\xa0y \"\xc2\xa0\""), "x y \"\xc2\xa0\"", NULL},
+    {BYTES("\033[1;31mx\033[0m \"\033[m\"\033["), "x \"\033[m\"\033[", NULL},
     {BYTES(""), "", NULL},
     {BYTES("\xff\xfex\0y\0"), NULL, "UTF-16"},
     {BYTES("x\0y\0"), NULL, "UTF-16"},

@@ -169,6 +169,25 @@ START_TEST(promises_that_are_not_modelled_are_recorded)
 }
 END_TEST
 
+static const struct {
+    const char *instruction;
+    uint32_t left;
+} implied[] = {
+    {"store i8 0, ptr %p", 0},
+    {"call double @llvm.sin.f64(double %d)", 0},
+    {"call i32 @unknown(i32 %x) nosync", 1},
+    {"call i32 @unknown(i32 %x)", 2},
+    {"call void @f(i32 %x, double %d, ptr %p)", 2},
+    {"fence acquire", 2},
+};
+
+START_TEST(promises_that_cannot_be_broken_are_dropped)
+{
+    const Function *function = lower_text(around(implied[_i].instruction, "nosync norecurse"));
+    ck_assert_uint_eq(function->effects.promise_count, implied[_i].left);
+}
+END_TEST
+
 START_TEST(attributes_of_callee_and_call_are_joined)
 {
     const Value *call =
@@ -273,6 +292,7 @@ void add_lowering_cases(Suite *suite)
     ADD_TABLE(test_case, unlike_operations_have_unlike_callees, unlike_calls);
     ADD_TABLE(test_case, what_is_not_modelled_is_refused_by_name, refusals);
     tcase_add_test(test_case, promises_that_are_not_modelled_are_recorded);
+    ADD_TABLE(test_case, promises_that_cannot_be_broken_are_dropped, implied);
     tcase_add_test(test_case, attributes_of_callee_and_call_are_joined);
     ADD_TABLE(test_case, constants_keep_every_bit, constants);
     tcase_add_test(test_case, sizes_follow_the_data_layout);

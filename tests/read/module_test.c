@@ -73,6 +73,23 @@ START_TEST(deep_nesting_is_refused)
 }
 END_TEST
 
+START_TEST(long_chains_of_types_are_refused)
+{
+    Text forwards = {.arena = &pool}, backwards = {.arena = &pool}, pointers = {.arena = &pool};
+    for (int i = 0; i < 1000; i++) {
+        text_printf(&forwards, "%%t%d = type {%%t%d}\n", i, i + 1);
+        text_printf(&backwards, "%%t%d = type {%%t%d}\n", i + 1, i);
+        text_printf(&pointers, "%%t%d = type {%%t%d*}\n", i, (i + 1) % 1000);
+    }
+    Diagnostic diagnostic;
+    ck_assert_ptr_null(try_read(forwards.chars, (ReadOptions){0}, &diagnostic));
+    ASSERT_HAS(diagnostic.message, "nested deeper");
+    ck_assert_ptr_null(try_read(backwards.chars, (ReadOptions){0}, &diagnostic));
+    ASSERT_HAS(diagnostic.message, "nested deeper");
+    must_read(pointers.chars);
+}
+END_TEST
+
 static const char *const assemblers[] = {"\"$LLVM_BINDIR/llvm-as\"", "llvm-as-19"};
 
 START_TEST(bitcode_is_read)
@@ -144,6 +161,7 @@ void add_module_cases(Suite *suite)
     tcase_add_test(test_case, functions_keep_their_names_and_lines);
     ADD_TABLE(test_case, errors_have_a_line_and_a_cause, errors);
     tcase_add_test(test_case, deep_nesting_is_refused);
+    tcase_add_test(test_case, long_chains_of_types_are_refused);
     ADD_TABLE(test_case, bitcode_is_read, assemblers);
     ADD_TABLE(test_case, sameness_covers_all_that_is_referred_to, pairs);
     tcase_add_test(test_case, an_extract_has_just_what_its_function_needs);
