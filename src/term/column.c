@@ -5,6 +5,9 @@
 #include "term/store.h"
 
 #include <stdalign.h>
+#ifdef __x86_64__
+#include <sys/platform/x86.h>
+#endif
 
 /* Columns whose lanes have to be resized go through buffers of this many groups. */
 enum { BUFFERED_GROUPS = 8 };
@@ -73,9 +76,10 @@ void column_fill(const Kernels *kernels, Column column, uint32_t groups, const u
 const Kernels *kernels_by_speed(unsigned rank)
 {
 #ifdef __x86_64__
-    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-    if (avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-        __builtin_cpu_supports("avx512vl") && rank-- == 0)
+    /* The C library has asked the processor already, which is slow in a virtual machine. */
+    bool avx2 = CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(FMA);
+    if (avx2 && CPU_FEATURE_ACTIVE(AVX512BW) && CPU_FEATURE_ACTIVE(AVX512DQ) &&
+        CPU_FEATURE_ACTIVE(AVX512VL) && rank-- == 0)
         return &avx512_kernels;
     if (avx2 && rank-- == 0)
         return &avx2_kernels;

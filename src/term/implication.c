@@ -10,11 +10,6 @@ Literal literal_of(const Terms *t, Term condition, bool holds)
     return negation ? (Literal){negation->operands[0], !holds} : (Literal){condition, holds};
 }
 
-Term literal_term(Terms *t, Literal literal)
-{
-    return not_if(t, !literal.holds, literal.atom);
-}
-
 bool literal_range(const Terms *t, Literal literal, Range *range)
 {
     if (!range_of(t, node_of(t, literal.atom), range))
@@ -40,8 +35,7 @@ unsigned literal_outcomes(const Terms *t, Literal literal, Term a, Term b)
     return literal.holds ? outcomes : outcomes ^ OUTCOMES_ALL;
 }
 
-/* If the literal is a conjunction, sets its two parts. */
-static bool split(const Terms *t, Literal literal, Literal *parts)
+bool literal_split(const Terms *t, Literal literal, Literal *parts)
 {
     const Node *node = match(t, literal.atom, literal.holds ? NODE_AND : NODE_OR);
     for (unsigned i = 0; node && i < 2; i++)
@@ -66,7 +60,7 @@ static void gather(Premises *p, Terms *t, Literal premise)
     p->support = support_of(t, premise.atom);
     p->steps = MOST_STEPS;
     for (unsigned i = 0; i < p->count && p->count + 2 <= MOST_PREMISES; i++)
-        p->count += split(t, p->literals[i], &p->literals[p->count]) ? 2 : 0;
+        p->count += literal_split(t, p->literals[i], &p->literals[p->count]) ? 2 : 0;
 }
 
 typedef enum Truth { TRUTH_FALSE, TRUTH_TRUE, TRUTH_OPEN } Truth;

@@ -11,13 +11,9 @@ typedef struct Literal {
 } Literal;
 
 Literal literal_of(const Terms *t, Term condition, bool holds);
-Term literal_term(Terms *t, Literal literal);
 
-static inline Literal opposite(Literal literal)
-{
-    return (Literal){literal.atom, !literal.holds};
-}
-
+/* If the literal is a conjunction, sets its two parts. */
+bool literal_split(const Terms *t, Literal literal, Literal *parts);
 bool literal_range(const Terms *t, Literal literal, Range *range);
 
 /* How two terms can compare: they are equal, or differ in one of four ways. A set of these is a

@@ -25,6 +25,7 @@ typedef struct Rule {
 #define ON_OVERFLOW (ON(UMUL_OVERFLOWS) | ON(SMUL_OVERFLOWS))
 #define ON_COUNT (ON(POPCOUNT) | ON(LEADING_ZEROS) | ON(TRAILING_ZEROS))
 #define ON_FLOAT ((1ULL << NODE_KINDS) - ON(FLOAT_ADD))
+#define ON_COSTLY (ON(MUL) | ON_DIVISION | ON_OVERFLOW | ON_FLOAT)
 #define ON_OPERATION ((1ULL << NODE_KINDS) - ON(NOT))
 
 /* The rules on one subject, in the order in which they are tried. The last has no name. */

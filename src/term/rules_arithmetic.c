@@ -137,6 +137,23 @@ static Term dividend_of_one(Terms *t, const Node *node)
                               : unless_divisor_is_zero(t, node, term_ite(t, divides, y, zero));
 }
 
+/* -x /s y  =>  -(x /s y), unless x is its own opposite; likewise for %s, and for -y */
+static Term negation_outermost(Terms *t, const Node *node)
+{
+    for (unsigned i = 0; i < 2; i++) {
+        Term x = negated_operand(t, node->operands[i]);
+        if (!x)
+            continue;
+        Term result = with_operand(t, node, i, x);
+        if (i && node->kind == NODE_SREM)
+            return result;
+        Term own_opposite = term_or(t, term_is_zero(t, x),
+                                    term_eq(t, x, term_power(t, node->width, node->width - 1)));
+        return term_ite(t, own_opposite, result, term_neg(t, result));
+    }
+    return 0;
+}
+
 /* x /s -1  =>  -x;  x %s -1, x %s 1  =>  0;  x %s -K  =>  x %s K;  x /s -K  =>  -(x /s K) */
 static Term negative_divisor(Terms *t, const Node *node)
 {
@@ -326,6 +343,7 @@ const Rule arithmetic_rules[] = {
     RULE(obvious_quotient, ON(UDIV) | ON(SDIV)),
     RULE(opposite_operands, ON(SDIV) | ON(SREM)),
     RULE(dividend_of_one, ON_DIVISION),
+    RULE(negation_outermost, ON(SDIV) | ON(SREM)),
     RULE(unsigned_will_do, ON(SDIV) | ON(SREM) | ON(ASHR)),
     RULE(negative_divisor, ON(SDIV) | ON(SREM)),
     RULE(signed_by_power_of_two, ON(SDIV) | ON(SREM)),

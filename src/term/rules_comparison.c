@@ -55,6 +55,10 @@ static uint32_t useful_cut(const Terms *t, const Node *node)
         const Node *other_pair = match(t, other, NODE_CONCAT);
         for (unsigned i = 0; pair && i < 2; i++) {
             Term part = pair->operands[i], twin = other_pair ? other_pair->operands[i] : other;
+            const Node *own = match(t, part, NODE_EXTRACT);
+            if (own && own->operands[0] == other &&
+                own->low == (i ? 0 : width_of(t, pair->operands[1])))
+                return width_of(t, pair->operands[1]);
             if ((other_pair && part == twin) || (is_constant(t, part) && is_constant(t, twin) &&
                                                  width_of(t, twin) >= width_of(t, part)))
                 return width_of(t, pair->operands[1]);
@@ -98,6 +102,23 @@ static Term compare_extensions(Terms *t, const Node *node)
         return 0;
     Term a = term_extract(t, node->operands[0], 0, width);
     return remake(t, node, a, term_extract(t, node->operands[1], 0, width));
+}
+
+/* sext(x[0, n]) == x  =>  x + 2^(n - 1) <u 2^n */
+static Term survives_truncation(Terms *t, const Node *node)
+{
+    for (unsigned side = 0; side < 2; side++) {
+        const Node *extension = match(t, node->operands[side], NODE_SEXT);
+        Term x = node->operands[1 - side];
+        uint32_t width = width_of(t, x), kept = extension ? width_of(t, extension->operands[0]) : 0;
+        if (extension && !is_constant(t, x) &&
+            support_of(t, x) == support_of(t, node->operands[side]) &&
+            term_extract(t, x, 0, kept) == extension->operands[0]) {
+            Term moved = term_add(t, x, term_power(t, width, kept - 1));
+            return term_ult(t, moved, term_power(t, width, kept));
+        }
+    }
+    return 0;
 }
 
 /* popcount(x) == 0, leading_zeros(x) == w, trailing_zeros(x) == w  =>  x == 0;
@@ -283,6 +304,7 @@ const Rule comparison_rules[] = {
     RULE(equation_of_xor, ON(EQ)),
     RULE(compare_by_slices, ON_COMPARISON),
     RULE(compare_extensions, ON_COMPARISON),
+    RULE(survives_truncation, ON(EQ)),
     RULE(extreme_count, ON(EQ)),
     RULE(equation_of_polynomials, ON(EQ)),
     RULE(cancel_exact_summand, ON_ORDER),

@@ -229,17 +229,20 @@ static const Node *match_widening(const Terms *t, Term term, Format to)
     return conversion && widens(conversion->from, to) ? conversion : NULL;
 }
 
+static bool converts_exactly(const Terms *t, Format format, Term x, bool is_signed)
+{
+    uint32_t bits =
+        width_of(t, x) - (is_signed ? known_sign_copies(t, x) + 1 : known_leading_zeros(t, x));
+    return bits <= format.fraction_bits + 1U && bits <= (uint32_t)format_bias(format);
+}
+
 /* The conversion from an integer that gave the term, if it lost nothing. */
 static const Node *match_exact_integer(const Terms *t, Term term, Format format)
 {
     const Node *conversion = match_float(t, term, ON(FLOAT_FROM_INTEGER), format);
-    if (!conversion)
-        return NULL;
-    Term x = conversion->operands[0];
-    uint32_t bits = width_of(t, x) - (conversion->is_signed ? known_sign_copies(t, x) + 1
-                                                            : known_leading_zeros(t, x));
-    return bits <= format.fraction_bits + 1U && bits <= (uint32_t)format_bias(format) ? conversion
-                                                                                      : NULL;
+    return conversion && converts_exactly(t, format, conversion->operands[0], conversion->is_signed)
+               ? conversion
+               : NULL;
 }
 
 /* convert(x)  =>  quiet(x), within one format;  convert(widen(x))  =>  convert(x);
@@ -254,6 +257,58 @@ static Term one_conversion(Terms *t, const Node *node)
         return float_convert(t, inner->from, node->format, inner->operands[0]);
     inner = match_exact_integer(t, x, node->from);
     return inner ? float_from_integer(t, node->format, inner->operands[0], inner->is_signed) : 0;
+}
+
+/* The signed integer that the term is exactly, or 0. No integer is -0. */
+static Term exact_integer(Terms *t, Format format, Term term)
+{
+    uint32_t width = format.fraction_bits + 3;
+    const Node *conversion = match_exact_integer(t, term, format);
+    if (conversion)
+        return (conversion->is_signed ? term_sext : term_zext)(t, conversion->operands[0], width);
+    Term value = is_constant(t, term) ? float_to_integer(t, format, term, width, true) : 0;
+    return value && converts_exactly(t, format, value, true) &&
+                   float_from_integer(t, format, value, true) == term
+               ? value
+               : 0;
+}
+
+/* from_integer(x) + from_integer(y)  =>  from_integer(x + y), if the conversions are exact; a
+ * constant counts as one. Likewise for a product, if it cannot be -0. */
+static Term arithmetic_on_integers(Terms *t, const Node *node)
+{
+    Term x = exact_integer(t, node->format, node->operands[0]);
+    Term y = x ? exact_integer(t, node->format, node->operands[1]) : 0;
+    if (!y)
+        return 0;
+    uint32_t x_bits = width_of(t, x) - known_sign_copies(t, x),
+             y_bits = width_of(t, y) - known_sign_copies(t, y);
+    bool adds = node->kind == NODE_FLOAT_ADD;
+    bool by_positive = is_constant(t, y) && known_leading_zeros(t, y) && !is_zero(t, y);
+    if (!adds && !by_positive && (!known_leading_zeros(t, x) || !known_leading_zeros(t, y)))
+        return 0;
+    uint32_t width = adds ? 1 + (x_bits > y_bits ? x_bits : y_bits) : x_bits + y_bits;
+    x = term_sext(t, x, width);
+    return float_from_integer(t, node->format,
+                              (adds ? term_add : term_mul)(t, x, term_sext(t, y, width)), true);
+}
+
+/* (x * 2^k) * K  =>  x * (2^k * K), if neither constant is below 1 and their product is finite: the
+ * first step is exact or overflows, and then so does the whole */
+static Term exact_scaling(Terms *t, const Node *node)
+{
+    Format format = node->format;
+    const Node *inner = match_float(t, node->operands[0], ON(FLOAT_MUL), format);
+    if (!inner || !is_constant(t, inner->operands[1]) || !is_constant(t, node->operands[1]))
+        return 0;
+    Term power = inner->operands[1], k = node->operands[1], one = magnitude_of_power(t, format, 0);
+    Term both = float_mul(t, format, power, k);
+    if (!is_zero(t, term_extract(t, power, 0, format.fraction_bits)) ||
+        is_not_finite(t, format, both) == TERM_TRUE ||
+        term_ult(t, float_magnitude(t, power), one) == TERM_TRUE ||
+        term_ult(t, float_magnitude(t, k), one) == TERM_TRUE)
+        return 0;
+    return float_mul(t, format, inner->operands[0], both);
 }
 
 /* The same number in the narrow format, if it is plain that there is one; else 0. */
@@ -350,6 +405,8 @@ const Rule float_rules[] = {
     RULE(obvious_sum, ON(FLOAT_ADD)),
     RULE(obvious_product, ON(FLOAT_MUL) | ON(FLOAT_DIV)),
     RULE(exact_reciprocal, ON(FLOAT_DIV)),
+    RULE(arithmetic_on_integers, ON(FLOAT_ADD) | ON(FLOAT_MUL)),
+    RULE(exact_scaling, ON(FLOAT_MUL)),
     RULE(unfused, ON(FLOAT_FMA)),
     RULE(signs_on_one_factor, ON(FLOAT_FMA)),
     RULE(already_integral, ON(FLOAT_ROUND)),

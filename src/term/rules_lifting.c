@@ -2,8 +2,6 @@
 #include "term/implication.h"
 #include "term/match.h"
 
-#define ON_COSTLY (ON(MUL) | ON_DIVISION | ON_OVERFLOW | ON_FLOAT)
-
 /* An operation is not copied down a longer chain of selects. */
 enum { MOST_LIFTED_SELECTS = 4 };
 

@@ -266,6 +266,10 @@ static Term generate_float(Generator *g, Term a, Term b)
         return float_convert(t, other, format, float_convert(t, format, other, a));
     case 7:
         return float_from_integer(t, format, term_sext(t, a, bits), is_signed);
+    case 10:
+    case 11:
+        return float_from_integer(t, format, term_sext(t, a, 1 + draw(g, format.fraction_bits + 3)),
+                                  is_signed);
     case 8:
         return term_sext(t, float_to_integer(t, format, a, bits, is_signed), g->width);
     case 9:

@@ -1,6 +1,7 @@
 /* Random terms: rules keep their values, and facts hold of them. */
 #include "fixture.h"
 
+#include "term/bounds.h"
 #include "term/simulation.h"
 
 #include <stdlib.h>
@@ -67,12 +68,62 @@ START_TEST(rules_keep_values)
 }
 END_TEST
 
+/* Bounds on random terms, and a random condition over them. */
+START_TEST(narrowing_keeps_conditions)
+{
+    enum { SEEDS = 1500, WIDTH = 4 };
+    unsigned narrowed = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        Twins twins;
+        twins_init(&twins);
+        Terms *t = twins.plain;
+        Generator generator = generator_new(&twins, seed, WIDTH, false);
+        for (unsigned i = 0; i < 8; i++)
+            generate(&generator);
+        const TermList *words = &generator.words;
+        Term condition = term_ult(t, term_sdiv(t, words->items[words->count - 1], words->items[0]),
+                                  words->items[1]);
+        for (uint64_t i = 0; i < 3; i++) {
+            uint64_t dice = hash_mix(seed, i);
+            Term x = words->items[(dice >> 32) % words->count];
+            Term bound = dice & 0x300
+                             ? term_ule(t, term_add(t, x, term_unsigned(t, WIDTH, dice)),
+                                        term_unsigned(t, WIDTH, dice >> 4))
+                             : term_eq(t, term_extract(t, x, 0, 2), term_unsigned(t, 2, dice));
+            condition = term_and(t, condition, bound);
+        }
+        Term before = twins_rewritten(&twins, condition),
+             after = narrow_by_bounds(twins.rewriting, before);
+        narrowed += after != before;
+        if (!never_holds(t, term_xor(t, condition, twins_plain(&twins, after))))
+            ck_abort_msg("seed %lu: %s", (unsigned long)seed, term_string(t, condition));
+        arena_free(&twins.arena);
+    }
+    ck_assert_uint_gt(narrowed, SEEDS / 20);
+}
+END_TEST
+
+START_TEST(bounds_settle_a_narrowed_quotient)
+{
+    Twins twins;
+    twins_init(&twins);
+    Term condition = twins_parse(&twins, 64,
+                                 "(and (and (ult x 1000) (ult (add y -1) 1000)) (not (eq (sdiv x "
+                                 "y) (zext:64 (udiv (extract:16@0 x) (extract:16@0 y))))))");
+    ck_assert_uint_eq(narrow_by_bounds(twins.rewriting, twins_rewritten(&twins, condition)),
+                      TERM_FALSE);
+    arena_free(&twins.arena);
+}
+END_TEST
+
 Suite *random_suite(void)
 {
     Suite *suite = suite_create("random");
     TCase *tests = tcase_create("random");
     tcase_set_timeout(tests, 0);
     tcase_add_loop_test(tests, rules_keep_values, 0, COUNT_OF(kinds));
+    tcase_add_test(tests, narrowing_keeps_conditions);
+    tcase_add_test(tests, bounds_settle_a_narrowed_quotient);
     suite_add_tcase(suite, tests);
     return suite;
 }
