@@ -7,6 +7,7 @@
 #include "refine/induction.h"
 #include "refine/linear.h"
 #include "refine/steps.h"
+#include "refine/tolerance.h"
 
 enum { FIRST_UNROLL = 2, DEFAULT_UNROLL = 8 };
 
@@ -71,6 +72,8 @@ static Outcome check_all_inputs(Check *check, Arena *scratch)
     check->inputs.may_be_undef =
         arguments_to_try_undef(scratch, check->functions[SOURCE], check->functions[TARGET],
                                check->loops[TARGET]->count, !options->z3_only);
+    if (check->inputs.may_be_undef && !options->z3_only)
+        check->inputs.may_be_undef = tolerated_undef(check, scratch);
     if (!check->inputs.may_be_undef)
         return plain;
     Outcome outcome = check_inputs(check);

@@ -5,7 +5,13 @@
 #include "refine/candidates.h"
 #include "term/simulation.h"
 
-enum { NEAR_POINTS = 31, MOST_PASSES = 2, FAMILY_CANDIDATES = 16, AT_THE_MODEL = 1 << 20 };
+enum {
+    MOST_AGREEMENTS = 4,
+    NEAR_POINTS = 31,
+    MOST_PASSES = 2,
+    FAMILY_CANDIDATES = 16,
+    AT_THE_MODEL = 1 << 20
+};
 
 bool may_follow(const Terms *t, Term choice, Term witness)
 {
@@ -80,6 +86,8 @@ typedef struct Climb {
     const TermList *candidates;
     Simulation *simulation;
     uint64_t open; /* the points that earlier witnesses have left */
+    /* Goals that are met: these also tell witnesses apart where poison or UB excuses them all. */
+    TermList agreements;
     uint32_t score;
     bool is_perfect;
 } Climb;
@@ -108,9 +116,13 @@ static void place_points(Climb *climb, Model *model)
 static uint32_t score_of(Climb *climb, bool *is_perfect)
 {
     uint64_t excused = ~simulation_truth(climb->simulation, climb->puzzle->fails);
-    *is_perfect = excused == UINT64_MAX;
-    return ((excused & 1) * AT_THE_MODEL) + (128 * __builtin_popcountll(excused & climb->open)) +
-           __builtin_popcountll(excused);
+    uint32_t likeness = __builtin_popcountll(excused);
+    for (uint32_t i = 0; i < climb->agreements.count; i++)
+        likeness +=
+            __builtin_popcountll(simulation_truth(climb->simulation, climb->agreements.items[i]));
+    *is_perfect = likeness == SIMULATION_POINTS * (1 + climb->agreements.count);
+    return ((excused & 1) * AT_THE_MODEL) + (1024 * __builtin_popcountll(excused & climb->open)) +
+           likeness;
 }
 
 static void bind_all(Climb *climb)
@@ -214,6 +226,9 @@ Answer improve_witness(Inquiry *inquiry, const Puzzle *puzzle, Model *model, Ter
                    .witness = witness,
                    .candidates = find_candidates(inquiry->env, puzzle),
                    .simulation = simulation_new(t, puzzle->fails, open)};
+    for (uint32_t i = 0; i < puzzle->goals.count && i < MOST_AGREEMENTS; i++)
+        VEC_PUSH(inquiry->env->arena, climb.agreements,
+                 term_eq(t, puzzle->goals.items[i].source, puzzle->goals.items[i].target));
     place_points(&climb, model);
     climb.open = simulation_truth(climb.simulation, open);
     bind_all(&climb);

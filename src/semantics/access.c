@@ -109,6 +109,9 @@ static void store(Run *run, const Type *type, const Lane *lanes, const Type *poi
         has_padding |= bytes[i].fresh == TERM_TRUE;
     if (has_padding)
         doubt_if(run, TERM_TRUE, "the counterexample may rest on the padding of an aggregate");
+    if (run->side == SOURCE && depends_on_fresh_memory(run, lanes, type->lanes))
+        doubt_if(run, TERM_TRUE,
+                 "the counterexample may rest on a store of uninitialized data, which LLVM drops");
     run->stores_undef |=
         has_padding || (lanes_roles(run->t, lanes, type->lanes) & undef_role(run)) != 0;
     for (uint32_t i = 0; i < type->lanes; i++) {

@@ -133,6 +133,17 @@ const Lane *freeze(Run *run, const Type *type, const Lane *lanes)
     return frozen;
 }
 
+bool depends_on_fresh_memory(Run *run, const Lane *lanes, uint32_t count)
+{
+    TermList variables = choices_in(run, lanes, count);
+    for (uint32_t i = 0; i < variables.count; i++) {
+        const Value *origin = environment_choice(run->env, variables.items[i])->origin;
+        if (origin && origin->kind == VALUE_INSTRUCTION && origin->opcode == OP_LOAD)
+            return true;
+    }
+    return false;
+}
+
 Lane at_rest(Run *run, Lane lane)
 {
     return run->resting ? lane_substitute(run->resting, lane) : lane;

@@ -18,6 +18,7 @@ Term choose_loosely(Run *run, const Type *scalar);
 /* The same value, with new choices of undef. */
 const Lane *resample(Run *run, const Lane *lanes, uint32_t count);
 const Lane *freeze(Run *run, const Type *type, const Lane *lanes);
+bool depends_on_fresh_memory(Run *run, const Lane *lanes, uint32_t count);
 /* One of the values that the lane can have. */
 Lane at_rest(Run *run, Lane lane);
 /* The behaviour is undefined if the lane is poison or can have two values. */

@@ -3,7 +3,7 @@
 
 #include "term/node.h"
 
-enum { MOST_DEPTH = 64, MOST_ACCESSED = 48 };
+enum { MOST_CASES_DEEP = 3, NEAR_THE_TOP = 4, MOST_DEPTH = 64, MOST_ACCESSED = 48 };
 
 Term object_is_local(Terms *t, Term object)
 {
@@ -28,6 +28,28 @@ static const NamedObject *placed_object(const Environment *env, Term object)
         return NULL;
     const NamedObject *named = object_numbered(env, bits_low(term_bits(env->t, object)));
     return named && named->start ? named : NULL;
+}
+
+/* The condition of a select that the object's number comes from, or 0. */
+static Term first_condition(Terms *t, Term object)
+{
+    Node node = term_node(t, object);
+    if (node.kind == NODE_CONCAT)
+        node = term_node(t, node.operands[1]);
+    return node.kind == NODE_ITE ? node.operands[0] : 0;
+}
+
+/* A term with the same value wherever the condition is as given. */
+static Term given(Terms *t, Term term, Term condition, bool holds, unsigned depth)
+{
+    Node node = term_node(t, term);
+    if (node.kind == NODE_ITE && node.operands[0] == condition)
+        return node.operands[holds ? 1 : 2];
+    if (!depth || (node.kind != NODE_ADD && node.kind != NODE_SUB && node.kind != NODE_CONCAT))
+        return term;
+    for (unsigned i = 0; i < node.arity; i++)
+        node.operands[i] = given(t, node.operands[i], condition, holds, depth - 1);
+    return term_rebuild(t, term, node.operands);
 }
 
 static Extent extent_ite(Terms *t, Term condition, Extent yes, Extent no)
@@ -77,17 +99,18 @@ static Extent extent_at_depth(Environment *env, Term object, uint32_t bits, unsi
     const Extent *known = (const Extent *)map_get(&env->objects->extents, key);
     if (known)
         return *known;
-    Node node = term_node(t, object);
     const NamedObject *named = placed_object(env, object);
+    Term condition = depth < MOST_DEPTH ? first_condition(t, object) : 0;
     Extent extent;
     if (named)
         extent = named_extent(t, named, bits);
-    else if (node.kind == NODE_CONSTANT)
+    else if (term_is_constant(t, object))
         extent = unknown_extent(env, object, bits);
-    else if (node.kind == NODE_ITE && depth < MOST_DEPTH)
-        extent =
-            extent_ite(t, node.operands[0], extent_at_depth(env, node.operands[1], bits, depth + 1),
-                       extent_at_depth(env, node.operands[2], bits, depth + 1));
+    else if (condition)
+        extent = extent_ite(
+            t, condition,
+            extent_at_depth(env, given(t, object, condition, true, 1), bits, depth + 1),
+            extent_at_depth(env, given(t, object, condition, false, 1), bits, depth + 1));
     else
         extent = among_named(env, object, bits);
     map_put(&env->objects->extents, key, (uintptr_t)arena_copy(env->arena, &extent, sizeof extent));
@@ -117,14 +140,15 @@ static Term contains_at_depth(Environment *env, Term object, Term address, Term 
         return term_and(t, term_ule(t, size, named->length),
                         term_ule(t, offset, term_sub(t, named->length, size)));
     }
-    Node choice = term_node(t, object), place = term_node(t, address);
-    if (choice.kind == NODE_ITE && place.kind == NODE_ITE && depth < 4 &&
-        choice.operands[0] == place.operands[0])
-        return term_ite(t, choice.operands[0],
-                        contains_at_depth(env, choice.operands[1], place.operands[1], size,
-                                          null_is_valid, depth + 1),
-                        contains_at_depth(env, choice.operands[2], place.operands[2], size,
-                                          null_is_valid, depth + 1));
+    Term condition = depth < MOST_CASES_DEEP ? first_condition(t, object) : 0;
+    if (condition) {
+        Term cases[2];
+        for (int holds = 0; holds < 2; holds++)
+            cases[holds] = contains_at_depth(env, given(t, object, condition, holds, NEAR_THE_TOP),
+                                             given(t, address, condition, holds, NEAR_THE_TOP),
+                                             size, null_is_valid, depth + 1);
+        return term_ite(t, condition, cases[true], cases[false]);
+    }
     Extent extent = object_extent(env, object, bits);
     Term inside = term_and(t, term_ule(t, extent.start, address), term_ule(t, address, extent.end));
     inside = term_and(t, inside, term_ule(t, size, term_sub(t, extent.end, address)));

@@ -84,15 +84,15 @@ static void advance(Walk *walk, Term offset)
     Terms *t = walk->t;
     Term before = term_zext(t, walk->pointer.bits, walk->width),
          after = term_add(t, before, offset);
-    if (walk->flags & FLAG_NUW)
-        poison_if(walk, FLAG_NUW, term_uadd_overflows(t, before, offset));
-    /* If the total wraps unsigned, so does the address. And nothing wraps signed within an object,
-     * which has less than half of all addresses. */
-    if ((walk->flags & FLAG_NSW) &&
-        (!(walk->flags & FLAG_INBOUNDS) || walk->width != term_width(t, walk->pointer.bits))) {
+    /* If the total wraps unsigned, so does the address. An object has less than half of all
+     * addresses, so a step within it wraps unsigned just if it goes down, and never signed. */
+    if ((walk->flags & FLAG_INBOUNDS) && walk->width == term_width(t, walk->pointer.bits)) {
+        poison_if(walk, FLAG_NUW, term_sign(t, offset));
+    } else if (walk->flags & (FLAG_NUW | FLAG_NSW)) {
+        Term carries = term_uadd_overflows(t, before, offset);
+        poison_if(walk, FLAG_NUW, carries);
         poison_if(walk, FLAG_NSW, term_sadd_overflows(t, walk->total, offset));
-        poison_if(walk, FLAG_NSW,
-                  term_xor(t, term_uadd_overflows(t, before, offset), term_sign(t, offset)));
+        poison_if(walk, FLAG_NSW, term_xor(t, carries, term_sign(t, offset)));
     }
     walk->total = term_add(t, walk->total, offset);
     walk->pointer.bits = with_low_bits(t, walk->pointer.bits, after);
