@@ -67,10 +67,11 @@ static void seed(Slice *slice, const Run *run, const Value *user, const Differen
         difference->place == PLACE_ARGUMENT && user == run->events.items[difference->event].call;
     bool steers =
         user->opcode != OP_RET && user->opcode != OP_CALL && user->type->kind == TYPE_VOID;
+    int64_t lane = difference->moves ? ALL_LANES : (int64_t)difference->lane;
     if (at_call)
-        need(slice, user->operands[difference->operand], difference->lane);
+        need(slice, user->operands[difference->operand], lane);
     else if (user->opcode == OP_RET && difference->place == PLACE_RESULT)
-        need_operands(slice, user, difference->lane);
+        need_operands(slice, user, lane);
     else if (steers || (run->stop == STOP_UNDEFINED && user == run->stopped_at))
         need_operands(slice, user, ALL_LANES);
 }

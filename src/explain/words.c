@@ -23,7 +23,8 @@ const ObjectUse *object_use(const Voice *voice, uint32_t object)
 
 static bool is_nameless(const ObjectUse *use)
 {
-    return !use->global && !use->local && use->number != NO_OBJECT && use->number != ANY_OBJECT;
+    return !use->global && !use->local && use->number != NO_OBJECT && use->number != ANY_OBJECT &&
+           use->number != FIXED_OBJECT;
 }
 
 const char *object_words(const Voice *voice, uint32_t object)
@@ -32,6 +33,8 @@ const char *object_words(const Voice *voice, uint32_t object)
         return "the object at null";
     if (object == ANY_OBJECT)
         return "the object of integer addresses";
+    if (object == FIXED_OBJECT)
+        return "the object of constant addresses";
     const ObjectUse *use = object_use(voice, object);
     if (use && use->global)
         return arena_printf(voice->arena, "@%s", use->global->name);
@@ -91,6 +94,8 @@ static const char *pointer_words(const Voice *voice, const Cell *cell, Detail de
         return address;
     if (cell->object == NO_OBJECT)
         return arena_printf(voice->arena, "%s (no object)", address);
+    if (cell->object == FIXED_OBJECT)
+        return arena_printf(voice->arena, "%s (a constant address)", address);
     const char *place = place_words(voice, cell->object, cell->word);
     return detail == IN_FULL || !cell->word ? arena_printf(voice->arena, "%s (%s)", address, place)
                                             : place;

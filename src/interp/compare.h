@@ -28,6 +28,7 @@ typedef struct Difference {
     uint32_t operand, lane, look;
     uint32_t object;
     uint64_t address;
+    bool moves; /* other runs of the source match here, and differ elsewhere */
 } Difference;
 
 typedef VEC(Difference) Differences;

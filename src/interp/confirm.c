@@ -25,7 +25,7 @@ typedef enum Refutation { EXCUSED, REFUTED_AS_A_WHOLE, REFUTED_AT_ONE_PLACE } Re
 typedef struct Search {
     Arena *arena;
     RunRequest requests[2];
-    Candidates candidates; /* the target's; the source's are these and the target's values */
+    Candidates *candidates; /* the target's; the source's are these and the target's values */
     const Run *first_source;
     bool needs_certainty; /* a source that cannot be run in every way excuses all */
     bool left_out, target_left_out, approximate;
@@ -71,8 +71,8 @@ static void note_run(Planner *planner, const Run *run)
 
 static void add_constants(Search *search, const Value *value, uint32_t limit)
 {
-    if (value->kind == VALUE_BITS && search->candidates.count < limit)
-        VEC_PUSH(search->arena, search->candidates,
+    if (value->kind == VALUE_BITS && search->candidates->count < limit)
+        VEC_PUSH(search->arena, *search->candidates,
                  (Candidate){NULL, ANY_LANE, cell_from_bits(search->arena, value->bits)});
     for (uint32_t i = 0; value->kind == VALUE_AGGREGATE && i < value->operand_count; i++)
         add_constants(search, value->operands[i], limit);
@@ -85,7 +85,7 @@ static void gather_candidates(Search *search, const Scenario *scenario)
         const Hint *hint = &scenario->hints[i];
         bool has_lane = hint->origin && (hint->origin->kind == VALUE_PARAMETER ||
                                          hint->origin->opcode == OP_FREEZE);
-        VEC_PUSH(arena, search->candidates,
+        VEC_PUSH(arena, *search->candidates,
                  (Candidate){hint->origin, has_lane ? (int32_t)hint->lane : ANY_LANE,
                              cell_from_bits(arena, hint->bits)});
     }
@@ -95,13 +95,13 @@ static void gather_candidates(Search *search, const Scenario *scenario)
         for (uint32_t i = 0; i < lanes; i++)
             if (scenario->arguments[p][i].state == DATUM_DEFINED &&
                 scenario->arguments[p][i].bits.width)
-                VEC_PUSH(arena, search->candidates,
+                VEC_PUSH(arena, *search->candidates,
                          (Candidate){NULL, lanes > 1 ? (int32_t)i : ANY_LANE,
                                      cell_from_bits(arena, scenario->arguments[p][i].bits)});
     }
     for (int side = 0; side < 2; side++) {
         const Function *function = search->requests[side].function;
-        uint32_t limit = search->candidates.count + MOST_CONSTANTS;
+        uint32_t limit = search->candidates->count + MOST_CONSTANTS;
         FOR_EACH_INSTRUCTION (function, instruction) {
             for (uint32_t j = 0; j < instruction->operand_count; j++)
                 add_constants(search, instruction->operands[j], limit);
@@ -129,8 +129,8 @@ static const Candidates *source_candidates(Arena *arena, const Search *search, c
     for (uint32_t i = 0; i < target->events.count && i < MOST_EVENTS; i++)
         for (uint32_t j = 0; j < target->events.items[i].call->operand_count; j++)
             add_seen(arena, candidates, &target->events.items[i].operands[j]);
-    for (uint32_t i = 0; i < search->candidates.count; i++)
-        VEC_PUSH(arena, *candidates, search->candidates.items[i]);
+    for (uint32_t i = 0; i < search->candidates->count; i++)
+        VEC_PUSH(arena, *candidates, search->candidates->items[i]);
     return candidates;
 }
 
@@ -147,6 +147,14 @@ static void intersect(Differences *kept, const Differences *others)
     kept->count = count;
 }
 
+static uint32_t looks_among(const Differences *differences)
+{
+    uint32_t looks = 0;
+    for (uint32_t i = 0; i < differences->count; i++)
+        looks |= 1U << differences->items[i].look;
+    return looks;
+}
+
 /* `*difference` is one from the source's first run. Anything below `wanted` counts as excused. */
 static Refutation refute(Search *search, Arena *arena, const Run *target, Refutation wanted,
                          Difference *difference)
@@ -160,6 +168,7 @@ static Refutation refute(Search *search, Arena *arena, const Run *target, Refuta
     if (search->needs_certainty && search->first_source->chooser.left_out)
         return EXCUSED;
     RunRequest request = search->requests[0];
+    uint32_t looks = looks_among(&everywhere); /* that no run has matched */
     Planner planner = {.counting.candidates = source_candidates(arena, search, target)};
     while (planner.runs < (planner.left_out ? SOURCE_RUNS : COUNTED_SOURCE_RUNS) &&
            !deadline_passed(request.deadline) && next_plan(&planner, &request.plan)) {
@@ -169,21 +178,28 @@ static Refutation refute(Search *search, Arena *arena, const Run *target, Refuta
         note_run(&planner, source);
         search->approximate |= source->approximate;
         intersect(&everywhere, &differences);
+        looks &= looks_among(&differences);
         arena_free(&scratch);
         if (!differences.count || (!everywhere.count && wanted == REFUTED_AT_ONE_PLACE))
             return EXCUSED;
     }
     search->left_out |= planner.left_out || !planner.counted_all;
-    if (!everywhere.count)
-        return REFUTED_AS_A_WHOLE;
-    *difference = everywhere.items[0];
-    return REFUTED_AT_ONE_PLACE;
+    if (everywhere.count) {
+        *difference = everywhere.items[0];
+        return REFUTED_AT_ONE_PLACE;
+    }
+    Differences first = compare_runs(arena, search->first_source, target);
+    for (uint32_t i = first.count; i-- > 0;)
+        if (looks >> first.items[i].look & 1)
+            *difference = first.items[i];
+    difference->moves = true;
+    return REFUTED_AS_A_WHOLE;
 }
 
 /* Tries up to `limit` runs of the target. If one is refuted, its plan is left in the request. */
 static Refutation find_fault(Search *search, uint32_t limit, Difference *difference)
 {
-    Planner planner = {.counting.candidates = &search->candidates, .has_hints = true};
+    Planner planner = {.counting.candidates = search->candidates, .has_hints = true};
     RunRequest request = search->requests[1];
     Refutation best = EXCUSED;
     search->first_source = interpret(search->arena, &search->requests[0]);
@@ -291,12 +307,13 @@ Confirmation interp_confirm(Arena *arena, const Function *source, const Function
                             const Scenario *scenario, Deadline deadline)
 {
     Arena scratch = {0};
-    Search search = {.arena = &scratch};
+    Search search = {.arena = &scratch, .candidates = NEW(&scratch, Candidates)};
     const World *world =
         scenario->world ? scenario->world : invent_world(&scratch, source, target, (Invention){0});
     for (int side = 0; side < 2; side++)
         search.requests[side] = (RunRequest){.function = side ? target : source,
                                              .other = side ? source : target,
+                                             .is_source = !side,
                                              .arguments = scenario->arguments,
                                              .world = world,
                                              .fuel = FUEL,

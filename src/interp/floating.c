@@ -76,7 +76,10 @@ static Cell extremum(const Operation *op)
     bool signals = operand_is(op, 0, CLASS_SNAN) || operand_is(op, 1, CLASS_SNAN);
     if ((opcode == OP_MINIMUM || opcode == OP_MAXIMUM) && has_nan)
         return choose_nan(op);
-    if ((opcode == OP_MINNUM || opcode == OP_MAXNUM) && signals && choose_once(op->m, 2))
+    /* LLVM folds a signaling NaN both ways, so a source may give either; a target may assume that
+     * it is treated as a quiet one. */
+    if ((opcode == OP_MINNUM || opcode == OP_MAXNUM) && signals && op->m->request->is_source &&
+        choose_once(op->m, 2))
         return choose_nan(op);
     /* MPFR too gives the operand that is a number, and puts -0 below +0. */
     bool least = opcode == OP_MINNUM || opcode == OP_MINIMUM || opcode == OP_MINIMUMNUM;

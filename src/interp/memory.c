@@ -109,7 +109,7 @@ bool in_bounds(Machine *m, const Cell *pointer, uint64_t size)
     const ObjectFacts *facts = &use->facts;
     uint64_t mask = low_mask(pointer->width), address = pointer->word;
     uint64_t start = facts->start & mask, end = facts->end & mask;
-    m->run->approximate |= pointer->object == ANY_OBJECT;
+    m->run->approximate |= pointer->object == ANY_OBJECT || pointer->object == FIXED_OBJECT;
     if ((pointer->object == NO_OBJECT || !start) && !null_is_allowed(m))
         return !address && !size;
     use->bounds_mattered = true;

@@ -96,7 +96,9 @@ Cell pointer_cell(Machine *m, const Value *instruction, const Cell *in)
         return element_pointer(m, instruction, in);
     Cell result = cell_from_u64(m->arena, width, in[0].word);
     if (instruction->opcode == OP_INTTOPTR) {
-        result.object = ANY_OBJECT;
+        ValueKind kind = instruction->operands[0]->kind;
+        result.object =
+            kind == VALUE_PARAMETER || kind == VALUE_INSTRUCTION ? ANY_OBJECT : FIXED_OBJECT;
     } else if (instruction->opcode == OP_PTRMASK) {
         result.word &= in[1].word | ~low_mask(in[1].width);
         result.object = in[0].object;

@@ -109,6 +109,7 @@ typedef struct Run {
 typedef struct RunRequest {
     const Function *function;
     const Function *other; /* the other side, whose globals exist too, or NULL */
+    bool is_source;
     const Datum **arguments;
     const World *world;
     Plan plan;

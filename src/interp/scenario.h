@@ -9,6 +9,7 @@ typedef enum DatumState { DATUM_DEFINED, DATUM_POISON, DATUM_UNDEF } DatumState;
 
 enum {
     NO_OBJECT = 0,          /* of null; an object like any other where null is valid */
+    FIXED_OBJECT = 0x3fff,  /* of a constant address */
     FIRST_NOALIAS = 0x6000, /* those of noalias parameters, up to ANY_OBJECT */
     ANY_OBJECT = 0x7fff,    /* of a pointer or a byte that is made from a number */
     FIRST_LOCAL = 0x8000    /* allocas and byval copies are numbered from here */

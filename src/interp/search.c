@@ -152,6 +152,7 @@ static Confirmation try_input(Search *search, Arena *arena, const Round *round, 
     RunRequest requests[2] = {
         {.function = search->source,
          .other = search->target,
+         .is_source = true,
          .arguments = invent_arguments(search, &scratch, world, trial, round->scale),
          .world = world,
          .fuel = round->fuel,
@@ -159,6 +160,7 @@ static Confirmation try_input(Search *search, Arena *arena, const Round *round, 
     requests[1] = requests[0];
     requests[1].function = search->target;
     requests[1].other = search->source;
+    requests[1].is_source = false;
     requests[1].fuel *= 2;
 
     Confirmation confirmation = {0};

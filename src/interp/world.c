@@ -34,7 +34,7 @@ static uint32_t global_object(void *self, const Global *global)
 static ObjectFacts object_facts(void *self, uint32_t object)
 {
     const Invented *invented = self;
-    if (object == ANY_OBJECT)
+    if (object == ANY_OBJECT || object == FIXED_OBJECT)
         return (ObjectFacts){.start = 1, .end = INT64_MAX, .writable = true};
     uint32_t globals_end = FIRST_GLOBAL + invented->globals.count;
     uint64_t place =

@@ -89,6 +89,21 @@ static const struct {
      "call [] | call []\n"
      "as argument 1 the source passes -1 (255), the target poison\n"
      "%y is poison (nuw overflows), and reaches the call of @g"},
+    /* Each choice of the source matches one lane. */
+    {PAIR("<2 x i1> @src(i1 %c, <2 x i1> %x, <2 x i1> %y)",
+          "%r = select i1 %c, <2 x i1> %x, <2 x i1> %y\nret <2 x i1> %r",
+          "%a = select i1 %c, <2 x i1> %x, <2 x i1> %y\n%b = select i1 %c, <2 x i1> %x, <2 x i1> "
+          "%y\n%r = or <2 x i1> %a, %b\nret <2 x i1> %r"),
+     "undef;<true, poison>;<poison, true>",
+     "%c = undef\n"
+     "%x = <false, poison>\n"
+     "%y = <true, false>\n"
+     "the source has choices: others match here, but differ elsewhere\n"
+     " [] | %a [<true, false>, with %c as false]\n"
+     " [] | !%b [<false, poison>, from %x, with %c as true]\n"
+     "%r [<true, false>] | %r [<true, poison>, from %x]\n"
+     "in lane 1, the source returns false, the target poison\n"
+     "%x is poison, and reaches the result through %b"},
     {PAIR("void @src()", "call void @h()\ncall void @h()\nret void", "call void @h()\nret void"),
      "",
      "call [] | call []\n"

@@ -53,7 +53,8 @@ static Results all_results(const Function *function)
     Results results = {0};
     Arena scratch = {0};
     const Type *type = function->result_type;
-    RunRequest request = {function, .world = invent_world(&scratch, function, NULL, (Invention){0}),
+    RunRequest request = {function, .is_source = true,
+                          .world = invent_world(&scratch, function, NULL, (Invention){0}),
                           .fuel = 1000};
     for (bool more = true; more;) {
         const Run *run = interpret(&scratch, &request);
