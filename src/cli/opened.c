@@ -174,7 +174,8 @@ static void choose(const Options *options, Opened *opened)
         if (!options->shard.count || hash % options->shard.count == options->shard.index - 1) {
             opened->chosen[opened->count++] = i;
             json_add_to(opened->manifest, "rewrites",
-                        json_pack("[o i i]", json_text(rewrite->name), rewrite->line, total));
+                        json_pack("[o i i o]", json_text(rewrite->name), rewrite->line, total,
+                                  json_text(rewrite->target)));
         }
         total++;
         opened->digest = (31 * opened->digest) + hash;

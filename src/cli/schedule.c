@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 enum { MAX_LOST_READINGS = 3 };
+enum { ENTRY_NAME, ENTRY_LINE, ENTRY_POSITION, ENTRY_TARGET };
 
 typedef struct Slot {
     json_t *result;
@@ -63,7 +64,8 @@ static void advance(Schedule *schedule)
             const Slot *slot = &ledger->slots[schedule->rewrite];
             if (!slot->finished)
                 return;
-            const json_t *position = json_array_get(entry_of(ledger, schedule->rewrite), 2);
+            const json_t *position =
+                json_array_get(entry_of(ledger, schedule->rewrite), ENTRY_POSITION);
             if (schedule->worker.options->shard.count)
                 json_object_set_new(slot->result, "position",
                                     json_integer(schedule->total + json_integer_value(position)));
@@ -123,12 +125,15 @@ static void lose_rewrite(Schedule *schedule, Task task, const Loss *loss)
     Slot *slot = &ledger->slots[task.rewrite];
     if (!slot->result) {
         const json_t *entry = entry_of(ledger, task.rewrite);
-        slot->result =
-            json_pack("{sO so sO ss ss sb sb ss ss sf}", "name", json_array_get(entry, 0), "file",
-                      json_text(schedule->worker.inputs->items[task.input].first.path), "line",
-                      json_array_get(entry, 1), "verdict", loss->exhausted ? "unknown" : "error",
-                      "reason", loss->cause, "undef_only", false, "vacuous", false, "profile",
-                      "none", "method", "none", "seconds", loss->seconds);
+        slot->result = json_pack(
+            "{sO so sO ss ss sb sb ss ss sf}", "name", json_array_get(entry, ENTRY_NAME), "file",
+            json_text(schedule->worker.inputs->items[task.input].first.path), "line",
+            json_array_get(entry, ENTRY_LINE), "verdict", loss->exhausted ? "unknown" : "error",
+            "reason", loss->cause, "undef_only", false, "vacuous", false, "profile", "none",
+            "method", "none", "seconds", loss->seconds);
+        json_t *target = json_array_get(entry, ENTRY_TARGET);
+        if (json_is_string(target))
+            json_object_set_new(slot->result, "target", json_pack("{sO}", "name", target));
         return;
     }
     json_add_to(slot->result, "notes", json_sprintf("after the verdict, %s", loss->cause));

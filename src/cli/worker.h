@@ -2,8 +2,9 @@
  * one. When no input is left it helps with another worker's, which it reads for itself.
  *
  * Its messages:
- *   {"notes": [...], "rewrites": [[NAME, LINE, POSITION], ...], "matched": [...], "total": N,
- *    "digest": N}          from the first to read an input; POSITION is among those of all shards
+ *   {"notes": [...], "rewrites": [[NAME, LINE, POSITION, TARGET], ...], "matched": [...],
+ *    "total": N, "digest": N}
+ *                          from the first to read an input; POSITION is among those of all shards
  *   {"result": {...}}      perhaps again, with more in it
  *   {"note": {...}} */
 #ifndef SELCHECK_CLI_WORKER_H
