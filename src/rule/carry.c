@@ -145,6 +145,8 @@ static void walk_word(Walk *walk, Token token)
         walk->range_depth = token.depth + 1;
     } else if (token_is(token, "bitcast")) {
         text->has_bitcast = true;
+    } else if (token_is(token, "ptr")) {
+        obstruct(&proof->lane_obstacle, "it has pointers");
     } else if (token_among(token, "br switch")) {
         obstruct(&proof->lane_obstacle, "it has branches");
     } else if (token_among(token, "load store alloca getelementptr ptrtoint inttoptr atomicrmw "
@@ -154,6 +156,13 @@ static void walk_word(Walk *walk, Token token)
                                          "types in memory",
                                          (int)token_length(token), token.start));
     }
+}
+
+/* An index that is a register has the type of its definition, and so is carried. */
+static bool sees_register(Lexer lexer)
+{
+    lexer_next(&lexer);
+    return lexer_next(&lexer).kind == TOKEN_LOCAL;
 }
 
 static void walk_entity(Proof *proof, const Outline *outline, const Entity *entity)
@@ -171,7 +180,7 @@ static void walk_entity(Proof *proof, const Outline *outline, const Entity *enti
         if (token_is_mark(token, ')') && token.depth < walk.range_depth)
             walk.range_depth = 0;
         if (walk.commas_left && token_is_mark(token, ',') && token.depth == walk.comma_depth)
-            walk.keeping = !--walk.commas_left;
+            walk.keeping = !--walk.commas_left && !sees_register(walk.lexer);
         if (walk.keeping)
             continue;
         if (token.kind == TOKEN_WORD) {

@@ -23,8 +23,8 @@ static Algebra algebra_of(const RuleNode *node)
     case OP_MUL:
         return ALGEBRA_PRODUCT;
     case OP_ICMP:
-        return strcmp(node->predicate, "eq") && strcmp(node->predicate, "ne") ? ALGEBRA_NONE
-                                                                              : ALGEBRA_EQUALITY;
+        return !strcmp(node->predicate, "eq") || !strcmp(node->predicate, "ne") ? ALGEBRA_EQUALITY
+                                                                                : ALGEBRA_NONE;
     default:
         return ALGEBRA_NONE;
     }

@@ -50,7 +50,7 @@ static void define(Parser *parser, const char *name, RuleNode *node, const char 
         scan_fail(scanner, at, "%s is defined twice", name);
     else if (old && node_is_pair(old->node) != node_is_pair(node))
         scan_fail(scanner, at, "%s is a pair on one side only", name);
-    else if (old) {
+    if (old) {
         infer_same(parser, old->node, node, at);
         VEC_PUSH(parser->arena, parser->tree->replacements, (Replacement){old->node, node, name});
     }
@@ -71,6 +71,8 @@ static const char *parse_statement(Parser *parser, Span statement)
         scan_unsupported(scanner, "blocks and branches");
     if (name)
         scan_expect(scanner, "=");
+    else if (scan_accept(scanner, "ret"))
+        name = "%ret";
     RuleNode *node = parse_instruction(parser, name);
     scan_expect_end(scanner);
     if (name && !scanner->failure)
@@ -238,7 +240,7 @@ static void set_width_clauses_apart(Parser *parser)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < tree->clauses.count; i++) {
         RuleNode *clause = tree->clauses.items[i];
-        if (is_width_clause(tree, clause))
+        if (strstr(clause->text, "width") && is_width_clause(tree, clause))
             VEC_PUSH(parser->arena, tree->width_clauses, clause);
         else
             tree->clauses.items[kept++] = clause;

@@ -45,20 +45,32 @@ static Typing find_typical(const Plan *plan)
     return plan->full.list.items[plan->full.list.count - 1];
 }
 
+static void choose_full(Arena *arena, Plan *plan)
+{
+    plan->candidates = typing_candidates(arena, plan->tree, &plan->widths);
+    plan->full = typings_choose(arena, plan->tree, plan->candidates);
+}
+
+/* A rule such as one that extends an i64 starts where the default widths end. */
+static void choose_large(Arena *arena, Plan *plan)
+{
+    static const unsigned usual[] = {65, 80, 96, 128, 129, 256};
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        plan->widths.integers[usual[i]] = true;
+    choose_full(arena, plan);
+    if (plan->full.list.count)
+        return;
+    memset(plan->widths.integers + 1, true, MAX_LISTED_WIDTH);
+    choose_full(arena, plan);
+}
+
 Plan plan_make(Arena *arena, const RuleTree *tree, Widths widths)
 {
-    static const unsigned large_widths[] = {65, 80, 96, 128, 129, 256};
     Plan plan = {.tree = tree, .widths = widths_with_defaults(widths)};
     plan.widths.lanes[tree->lanes] = tree->lanes;
-    plan.candidates = typing_candidates(arena, tree, &plan.widths);
-    plan.full = typings_choose(arena, tree, plan.candidates);
-    /* A rule such as one that extends an i64 starts where the default widths end. */
-    if (!plan.full.list.count && !memchr(widths.integers, true, sizeof widths.integers)) {
-        for (size_t i = 0; i < COUNT_OF(large_widths); i++)
-            plan.widths.integers[large_widths[i]] = true;
-        plan.candidates = typing_candidates(arena, tree, &plan.widths);
-        plan.full = typings_choose(arena, tree, plan.candidates);
-    }
+    choose_full(arena, &plan);
+    if (!plan.full.list.count && !memchr(widths.integers, true, sizeof widths.integers))
+        choose_large(arena, &plan);
     if (plan.full.list.count) {
         plan.typical = find_typical(&plan);
         reduce(arena, &plan);

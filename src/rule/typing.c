@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 enum {
-    FEW_TYPINGS = 300,     /* above the number of candidates that one type can have */
-    SEARCH_STEPS = 400000, /* for one search, which then counts as cut short */
+    FEW_TYPINGS = 300,       /* above the number of candidates that one type can have */
+    STEPS_PER_TYPING = 5000, /* that a search has room for; past that it is cut short */
     SMALL_NUMBER_DIGITS = 6,
 };
 
@@ -166,8 +166,10 @@ static bool search_from(TypingSearch *search, uint32_t type)
         return record(search);
     for (uint32_t i = 0; i < search->candidates[type].count; i++) {
         search->current[type] = search->candidates[type].items[i];
-        if (++search->steps > SEARCH_STEPS ||
-            (relations_hold(search) && !search_from(search, type + 1)))
+        if (!search->steps)
+            return false;
+        search->steps--;
+        if (relations_hold(search) && !search_from(search, type + 1))
             return false;
     }
     search->current[type] = (Scalar){0};
@@ -178,6 +180,7 @@ static bool search_typings(TypingSearch search, const Scalars *candidates, uint3
 {
     search.candidates = candidates;
     search.room = room;
+    search.steps = room * STEPS_PER_TYPING;
     search.current = NEW_ARRAY(search.arena, Scalar, search.tree->types.count);
     for (uint32_t i = 0; i < search.tree->types.count; i++)
         if (candidates[i].count == 1)

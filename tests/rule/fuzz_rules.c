@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 /* No solver runs. The answers vary with the input, so that each path after them is taken. */

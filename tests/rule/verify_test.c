@@ -10,6 +10,7 @@ static const struct {
     const char *widths, *rule, *said;
 } cases[] = {
     /* Spellings. */
+    {RULE_VALID, "8", "%r = add %x, 0 | ret i8 %r | => | ret i8 %x", "i8"},
     {RULE_VALID, "8", "%r = call i8 @llvm.smax.i8(i8 %x, i8 %y) | => | %r = smax(%y, %x)", "i8"},
     {RULE_VALID, "8", "%r = umax(C1, C2) | => | %r = umax C2, C1", "i8"},
     {RULE_VALID, "8", "%r = add <4 x i8> %x, splat (i8 0xff) | => | %r = sub %x, 1", "i8"},
@@ -20,6 +21,7 @@ static const struct {
     {RULE_VALID, "4", "%p = uadd.with.overflow %x, %y | => | %p = uadd.with.overflow %y, %x", "i4"},
 
     /* Typings. */
+    {RULE_INVALID, NULL, "Pre: width(%x) == 100 | %r = ashr %x, 1 | => | %r = %x", "at i100:"},
     {RULE_INVALID, NULL, "%r = urem %x, width(%x) | => | %r = and %x, width(%x) - 1", "at i3:"},
     {RULE_INVALID, NULL, "Pre: width(%x) == 37 | %r = ashr %x, 1 | => | %r = %x", "at i37:"},
     {RULE_INVALID, "1-8", "%r = add %x, %x | => | %r = shl %x, 1", "it holds at i2 to i8"},
@@ -195,12 +197,13 @@ START_TEST(constant_expressions)
 {
     ck_assert_msg(verify_wrong_rule_if(truths[_i]).verdict == RULE_INVALID, "%s", truths[_i]);
     Verification never = verify_wrong_rule_if(arena_printf(&test_arena, "!(%s)", truths[_i]));
-    ck_assert_msg(never.vacuous || !never.module, "%s", truths[_i]);
+    ck_assert_msg(never.vacuous, "%s", truths[_i]);
 }
 END_TEST
 
 static const char *const vacuous_rules[] = {
     "Pre: C u< 0 | %r = add %x, C | => | %r = 0",
+    "Pre: 1 == 0 | %r = add %x, 1 | => | %r = 0",
     "%r = udiv %x, 0 | => | %r = 1",
     "Pre: isKnownNegative(%x) && isKnownPositive(%x) | %r = add %x, 1 | => | %r = 0",
 };
