@@ -289,7 +289,7 @@ void check_vacuity(Check *check, Outcome *outcome)
 {
     Attempt attempt;
     attempt_begin(&attempt, check);
-    if (attempt_run(&attempt, (Plan){.unroll = 1}, (Plan){0}))
+    if (attempt_run(&attempt, (Plan){0}, (Plan){0}))
         ask_vacuity(&attempt, outcome);
     attempt_end(&attempt);
 }

@@ -8,8 +8,12 @@
 
 #include "solve/reasons.h"
 
-/* After so many rounds the question is put with its quantifier: first cheaply, then in earnest. */
-enum { ROUNDS_AT_A_GLANCE = 3, ROUNDS_BEFORE_DIAGRAMS = 4, ROUNDS_BEFORE_QUANTIFIER = 40 };
+#include <math.h>
+
+enum { ROUNDS_AT_A_GLANCE = 3, ROUNDS_BEFORE_DIAGRAMS = 3, TURN_GROWTH = 3 };
+
+/* Witnesses and the solver's own quantifiers take turns, which start at so many seconds. */
+static const double FIRST_TURN = 0.015;
 
 typedef struct Strategy {
     Term open;     /* the condition, with this strategy's own copies of all but the freezes */
@@ -26,6 +30,7 @@ struct Game {
     Term *frozen;     /* the witness of the latest strategy */
     VEC(Strategy) strategies;
     unsigned rounds;
+    double turn;
 };
 
 static TermList variables_of(Terms *t, Term term, unsigned roles)
@@ -88,7 +93,8 @@ Game *game_new(Inquiry *inquiry, Term fails, Goals goals, Substitution *resting)
     Terms *t = inquiry->t;
     Game *game = NEW(inquiry->env->arena, Game);
     *game =
-        (Game){inquiry, t, .whole = {fails, goals, variables_of(t, fails, ROLES_SOURCE), resting}};
+        (Game){inquiry, t, .whole = {fails, goals, variables_of(t, fails, ROLES_SOURCE), resting},
+               .turn = FIRST_TURN};
     if (term_roles(t, fails) & ROLE_TARGET_UNDEF)
         game->freezes = variables_of(t, fails, ROLE_SOURCE_FREEZE);
     if (game->freezes.count)
@@ -146,7 +152,7 @@ static Answer ask_with_quantifier(Game *game, Effort effort, Term *hint)
     Terms *t = game->t;
     Prover *prover = game->inquiry->prover;
     Deadline deadline = prover->deadline;
-    prover->deadline = deadline_share(deadline, 0.6);
+    prover->deadline.at = fmin(deadline.at, deadline_in(game->turn).at);
     Answer answer = inquire(game->inquiry, game->whole.fails, true, effort);
     prover->deadline = deadline;
     TermList free_variables = variables_of(t, game->whole.fails, ROLE_INPUT | ROLES_TARGET);
@@ -161,6 +167,7 @@ static Answer ask_with_quantifier(Game *game, Effort effort, Term *hint)
 Answer game_play(Game *game, Effort effort)
 {
     Terms *t = game->t;
+    Deadline turn_ends = deadline_in(game->turn);
     for (;; game->rounds++) {
         if (deadline_passed(game->inquiry->prover->deadline))
             return (Answer){.reason = REASON_TIME};
@@ -171,12 +178,13 @@ Answer game_play(Game *game, Effort effort)
             open = term_and(t, open, game->strategies.items[i].instances);
         bool is_early =
             game->rounds == ROUNDS_BEFORE_DIAGRAMS && !game->inquiry->prover->options->z3_only;
-        if (open != TERM_FALSE && !game->freezes.count &&
-            (is_early || game->rounds == ROUNDS_BEFORE_QUANTIFIER)) {
-            Answer answer =
-                ask_with_quantifier(game, is_early ? EFFORT_GLANCE : EFFORT_FULL, &hint);
+        bool is_due = game->rounds > ROUNDS_BEFORE_DIAGRAMS && deadline_passed(turn_ends);
+        if (open != TERM_FALSE && !game->freezes.count && (is_early || is_due)) {
+            Answer answer = ask_with_quantifier(game, is_due ? EFFORT_FULL : EFFORT_GLANCE, &hint);
             if (answer.status == STATUS_UNSATISFIABLE)
                 return answer;
+            game->turn *= is_due ? TURN_GROWTH : 1;
+            turn_ends = is_due ? deadline_in(game->turn) : turn_ends;
         }
         Answer answer = inquire(game->inquiry, term_and(t, hint, open), false, effort);
         if (answer.status != STATUS_SATISFIABLE && hint != TERM_TRUE)

@@ -454,9 +454,9 @@ static void make_guesses(Induction *induction, Pair *pair, bool with_facts)
     pair->has_effects = source->has_effects || target->has_effects;
     induction->of_target[target->index] = pair;
     pair->target_phis = NEW_ARRAY(arena, TargetPhi, target->phi_count);
-    for (uint32_t i = 0; with_facts && i < target->phi_count; i++)
-        pair->target_phis[i].facts =
-            guess_facts(arena, induction->check->functions[TARGET], phi_of(pair, TARGET, i));
+    for (uint32_t i = 0; i < target->phi_count; i++)
+        pair->target_phis[i].facts = guess_facts(arena, induction->check->functions[TARGET],
+                                                 phi_of(pair, TARGET, i), with_facts);
 }
 
 /* Most rewrites hold in any state, so facts are only guessed if that fails. */

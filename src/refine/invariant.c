@@ -31,14 +31,17 @@ static void add_bounds(Arena *arena, FactList *facts, const Function *function, 
     }
 }
 
-FactList guess_facts(Arena *arena, const Function *function, const Value *phi)
+FactList guess_facts(Arena *arena, const Function *function, const Value *phi, bool all)
 {
     const Type *type = type_scalar(phi->type);
     FactList facts = {0};
-    VEC_PUSH(arena, facts, (Fact){.kind = FACT_NOT_POISON});
-    if (type->kind == TYPE_POINTER)
+    if (type->kind == TYPE_POINTER) {
+        VEC_PUSH(arena, facts, (Fact){.kind = FACT_NOT_LOCAL});
         VEC_PUSH(arena, facts, (Fact){.kind = FACT_SAME_OBJECT});
-    if (type->kind != TYPE_INTEGER && type->kind != TYPE_POINTER)
+    }
+    if (all)
+        VEC_PUSH(arena, facts, (Fact){.kind = FACT_NOT_POISON});
+    if (!all || (type->kind != TYPE_INTEGER && type->kind != TYPE_POINTER))
         return facts;
     VEC_PUSH(arena, facts, (Fact){.kind = FACT_NOT_ZERO});
     VEC_PUSH(arena, facts, (Fact){.kind = FACT_UNCHANGED});
@@ -57,6 +60,8 @@ static Term bears_out(Terms *t, Fact fact, Lane lane, Lane entry)
     switch (fact.kind) {
     case FACT_SAME_OBJECT:
         return term_eq(t, lane.object, entry.object);
+    case FACT_NOT_LOCAL:
+        return term_not(t, object_is_local(t, lane.object));
     case FACT_NOT_ZERO:
         return term_not(t, term_is_zero(t, lane.bits));
     case FACT_BELOW:
@@ -91,6 +96,9 @@ Lane lane_with_facts(Terms *t, FactList facts, Lane arbitrary, Lane entry)
             arbitrary.poison = TERM_FALSE;
         else if (fact.kind == FACT_SAME_OBJECT)
             arbitrary.object = entry.object;
+        else if (fact.kind == FACT_NOT_LOCAL)
+            arbitrary.object =
+                term_zext(t, term_zext(t, arbitrary.object, OBJECT_BITS - 1), OBJECT_BITS);
         else
             holds = term_and(t, holds, bears_out(t, fact, arbitrary, entry));
     }

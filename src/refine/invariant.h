@@ -7,6 +7,7 @@
 typedef enum FactKind {
     FACT_NOT_POISON,
     FACT_SAME_OBJECT, /* as on entry */
+    FACT_NOT_LOCAL,
     FACT_NOT_ZERO,
     FACT_BELOW,      /* unsigned */
     FACT_MULTIPLE,   /* of a power of two */
@@ -23,8 +24,8 @@ typedef struct Fact {
 
 typedef VEC(Fact) FactList;
 
-/* Those that optimizers are apt to use. */
-FactList guess_facts(Arena *arena, const Function *function, const Value *phi);
+/* Those that make the terms simpler, and with `all`, those that optimizers are apt to use. */
+FactList guess_facts(Arena *arena, const Function *function, const Value *phi, bool all);
 Term breaks_fact(Terms *t, Fact fact, Lane lane, Lane entry);
 /* The arbitrary lane if it bears out the facts, and else the one on entry, which must too. That
  * leaves no assumption which could turn out to be false. */

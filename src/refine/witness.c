@@ -191,6 +191,52 @@ static void move_families(Climb *climb)
     }
 }
 
+typedef enum Pattern { IN_TURN, IN_BLOCKS, BACKWARDS, PATTERNS } Pattern;
+
+/* Where one function has more copies of a computation than the other, its uses of an undef follow
+ * the other's in a regular way. */
+static void move_in_patterns(Climb *climb)
+{
+    Environment *env = climb->inquiry->env;
+    const TermList *choices = &climb->puzzle->choices;
+    TermList theirs = {0};
+    term_variables(climb->t, &climb->puzzle->fails, 1, ROLE_TARGET_UNDEF | ROLE_TARGET_FREEZE,
+                   &theirs);
+    Map ours = {.arena = env->arena}, others = {.arena = env->arena};
+    for (uint32_t i = 0; i < choices->count; i++)
+        enlist(&ours, environment_choice(env, choices->items[i])->family, i);
+    for (uint32_t i = 0; i < theirs.count; i++)
+        if (environment_choice(env, theirs.items[i]))
+            enlist(&others, environment_choice(env, theirs.items[i])->family, theirs.items[i]);
+    size_t size = choices->count * sizeof(Term);
+    for (Pattern pattern = IN_TURN; pattern < PATTERNS && !is_over(climb); pattern++) {
+        Term *before = arena_copy(env->arena, climb->witness, size);
+        uint32_t score = climb->score;
+        for (uint32_t i = 0; i < choices->count; i++) {
+            uint64_t family = environment_choice(env, choices->items[i])->family;
+            const TermList *members = (const TermList *)map_get(&ours, family);
+            const TermList *leads = (const TermList *)map_get(&others, family);
+            for (uint32_t k = 0; leads && members->items[0] == i && k < members->count; k++) {
+                Term lead =
+                    leads->items[pattern == IN_TURN     ? k % leads->count
+                                 : pattern == IN_BLOCKS ? k * leads->count / members->count
+                                                        : leads->count - 1 - (k % leads->count)];
+                Term choice = choices->items[members->items[k]];
+                if (may_follow(climb->t, choice, lead) &&
+                    term_width(climb->t, choice) == term_width(climb->t, lead))
+                    climb->witness[members->items[k]] = lead;
+            }
+        }
+        if (memcmp(before, climb->witness, size) == 0)
+            continue;
+        bind_all(climb);
+        if (climb->score <= score) {
+            memcpy(climb->witness, before, size);
+            bind_all(climb);
+        }
+    }
+}
+
 /* A value from the solver gives way to any term that does as well. */
 static void move_each(Climb *climb, bool from_values)
 {
@@ -232,6 +278,7 @@ Answer improve_witness(Inquiry *inquiry, const Puzzle *puzzle, Model *model, Ter
     place_points(&climb, model);
     climb.open = simulation_truth(climb.simulation, open);
     bind_all(&climb);
+    move_in_patterns(&climb);
     move_families(&climb);
     move_each(&climb, false);
     if (climb.score >= AT_THE_MODEL)

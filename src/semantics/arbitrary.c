@@ -5,6 +5,11 @@
 /* A run has fewer uses of a value than a sample has values, and fewer calls than a stride. */
 enum { SAMPLE_BITS = 32, POSITION_STRIDE_BITS = 20 };
 
+static bool has_locals(const Run *run)
+{
+    return object_numbered(run->env, FIRST_LOCAL_OBJECT) != NULL;
+}
+
 static Term new_sample(Run *run, uint64_t key)
 {
     Term rest = environment_variable(run->env, "sample", key, SAMPLE_BITS, FLAVOR_INTEGER);
@@ -30,7 +35,11 @@ Lane *arbitrary_value(Run *run, const Type *type, uint64_t key, bool varies)
                            arbitrary(run, "any", own, scalar->bits, flavor_of(scalar), sample),
                            arbitrary(run, "any_poison", own, 1, FLAVOR_RARE, sample));
         if (lanes[i].object)
-            lanes[i].object = arbitrary(run, "any_object", own, OBJECT_BITS, FLAVOR_OBJECT, sample);
+            lanes[i].object =
+                term_zext(run->t,
+                          arbitrary(run, "any_object", own, OBJECT_BITS - !has_locals(run),
+                                    FLAVOR_OBJECT, sample),
+                          OBJECT_BITS);
         if (lanes[i].via)
             lanes[i].via = term_unsigned(run->t, VIA_BITS, VIA_UNKNOWN);
     }
@@ -50,7 +59,7 @@ void forget_memory(Run *run, uint32_t index, bool has_calls, bool holds_undef)
             environment_variable(run->env, "frees", index, POSITION_STRIDE_BITS, FLAVOR_RARE);
         run->state.frees = term_add(t, run->state.frees, term_zext(t, more, COUNTER_BITS));
     }
-    bool has_locals = objects->hidden.count && objects->hidden.items[0]->start;
     memory_havoc(run, run->state.position, (Reach){.all = true, .standings = run->state.standings},
-                 has_locals || holds_undef ? new_sample(run, hash_mix(index, 0)) : 0, holds_undef);
+                 has_locals(run) || holds_undef ? new_sample(run, hash_mix(index, 0)) : 0,
+                 holds_undef);
 }

@@ -300,7 +300,8 @@ static void run_loop(Flow *flow, const Loop *loop)
         run_block(flow, loop->header, visit, phis);
         run_rest(flow, loop);
         check_limits(run);
-        if (flow->exits == exits && loop->can_be_left && certain < MOST_CERTAIN_ROUNDS)
+        if (flow->exits == exits && loop->can_be_left && run->plan.unroll &&
+            certain < MOST_CERTAIN_ROUNDS)
             certain++;
         else
             rounds++;
