@@ -265,6 +265,9 @@ static void divide(Facts *f, NodeKind kind, uint32_t width, const Facts *a, cons
     } else if (kind == NODE_SDIV && b->signed_min > 0) {
         bound(f, width, a->signed_min / (a->signed_min < 0 ? b->signed_min : b->signed_max),
               a->signed_max / (a->signed_max < 0 ? b->signed_max : b->signed_min));
+    } else if (kind == NODE_SDIV) {
+        Exact size = exact_most(exact_most(-(Exact)a->signed_min, a->signed_max), 1);
+        bound(f, width, -size, size);
     } else if (kind == NODE_SREM) {
         Exact limit =
             b->unsigned_min ? exact_most(-(Exact)b->signed_min, b->signed_max) - 1 : UINT64_MAX;

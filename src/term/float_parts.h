@@ -5,7 +5,7 @@
 #include "term/store.h"
 
 /* For float_is_class. */
-enum { CLASSES_FINITE_AND_NOT_ZERO = 0x198 };
+enum { CLASSES_FINITE_AND_NOT_ZERO = 0x198, CLASSES_NOT_BELOW_ZERO = 0x3e0 };
 
 /* All but the sign. Magnitudes are ordered as unsigned integers, with the NaNs last. */
 Term float_magnitude(Terms *t, Term a);

@@ -65,6 +65,19 @@ uint32_t known_sign_copies(const Terms *t, Term term)
     return copies;
 }
 
+uint32_t extended_from(const Terms *t, Term term, bool is_signed)
+{
+    const Node *node = node_of(t, term);
+    if (node->kind == NODE_CONSTANT)
+        return node->width -
+               (is_signed ? known_sign_copies(t, term) : known_leading_zeros(t, term));
+    if (is_signed)
+        return node->kind == NODE_SEXT ? width_of(t, node->operands[0]) : node->width;
+    return node->kind == NODE_CONCAT && is_zero(t, node->operands[0])
+               ? width_of(t, node->operands[1])
+               : node->width;
+}
+
 bool selects_constants(const Terms *t, Term term)
 {
     const Node *node = match(t, term, NODE_ITE);

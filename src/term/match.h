@@ -69,6 +69,8 @@ uint32_t at_most(const Terms *t, Term constant, uint32_t limit);
 uint32_t known_leading_zeros(const Terms *t, Term term);
 /* How many of the top bits are known to be copies of the bit below them. */
 uint32_t known_sign_copies(const Terms *t, Term term);
+/* The width from which the term is written as an extension; for a constant, the least. */
+uint32_t extended_from(const Terms *t, Term term, bool is_signed);
 /* A select whose arms are both constants. */
 bool selects_constants(const Terms *t, Term term);
 /* x if the term is 0 - x, else 0. */

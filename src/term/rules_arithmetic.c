@@ -56,23 +56,34 @@ static Term by_power_of_two(Terms *t, const Node *node)
                                                            term_unsigned(t, node->width, log));
 }
 
+/* The shift 2^k << y that the term is, perhaps extended with zeros; else NULL. */
+static const Node *match_power(const Terms *t, Term term)
+{
+    const Node *node = node_of(t, term);
+    if (node->kind == NODE_CONCAT && is_zero(t, node->operands[0]))
+        node = node_of(t, node->operands[1]);
+    return node->kind == NODE_SHL && exact_log(t, node->operands[0]) >= 0 ? node : NULL;
+}
+
 /* With p = 1 << y:  x * p  =>  x << y;  x %u p  =>  x & (p - 1);
  * x /u p  =>  y < w ? x >> y : -1 */
 static Term by_variable_power(Terms *t, const Node *node)
 {
     for (unsigned i = node->kind != NODE_MUL; i < 2; i++) {
-        const Node *shift = match(t, node->operands[i], NODE_SHL);
-        int64_t log = shift ? exact_log(t, shift->operands[0]) : -1;
-        if (log < 0)
+        const Node *shift = match_power(t, node->operands[i]);
+        if (!shift)
             continue;
-        Term x = node->operands[1 - i], y = shift->operands[1], ones = ones_of(t, node->width);
+        Term x = node->operands[1 - i], ones = ones_of(t, node->width);
         if (node->kind == NODE_UREM)
             return term_and(t, x, term_add(t, node->operands[i], ones));
-        if (node->kind == NODE_MUL)
-            return term_shl(t, term_mul(t, x, shift->operands[0]), y);
-        Term quotient = term_lshr(t, term_udiv(t, x, shift->operands[0]), y);
-        return term_ite(t, term_ult(t, y, term_unsigned(t, node->width, node->width - log)),
-                        quotient, ones);
+        Term power = term_zext(t, shift->operands[0], node->width),
+             y = term_zext(t, shift->operands[1], node->width);
+        Term result =
+            (node->kind == NODE_MUL ? term_shl : term_lshr)(t, remake(t, node, x, power), y);
+        if (node->kind == NODE_MUL && shift->width == node->width)
+            return result;
+        return term_ite(t, term_is_zero(t, node->operands[i]),
+                        node->kind == NODE_MUL ? zero_of(t, node->width) : ones, result);
     }
     return 0;
 }
@@ -184,11 +195,13 @@ static Term signed_by_power_of_two(Terms *t, const Node *node)
     return node->kind == NODE_SDIV ? quotient : term_sub(t, x, term_mul(t, quotient, power));
 }
 
-/* x /s y  =>  x /u y, and so for %s and >>s, if nothing is negative */
+/* x /s y  =>  x /u y, and so for %s and >>s, if nothing is negative. A divisor 2^k << y may be:
+ * it is then larger than x either way. */
 static Term unsigned_will_do(Terms *t, const Node *node)
 {
     Term a = node->operands[0], b = node->operands[1];
-    if (!known_leading_zeros(t, a) || (node->kind != NODE_ASHR && !known_leading_zeros(t, b)))
+    if (!known_leading_zeros(t, a) ||
+        (node->kind != NODE_ASHR && !known_leading_zeros(t, b) && !match_power(t, b)))
         return 0;
     return (node->kind == NODE_ASHR   ? term_lshr
             : node->kind == NODE_SDIV ? term_udiv
@@ -228,35 +241,23 @@ static Term quotient_of_quotient(Terms *t, const Node *node)
     return term_udiv(t, inner->operands[0], term_mul(t, inner->operands[1], outer));
 }
 
-/* The width at which the term is written as an extension, which for a constant is the least. */
-static uint32_t extended_from(const Terms *t, Term term, bool is_signed)
-{
-    const Node *node = node_of(t, term);
-    if (node->kind == NODE_CONSTANT)
-        return node->width -
-               (is_signed ? known_sign_copies(t, term) : known_leading_zeros(t, term));
-    if (is_signed)
-        return node->kind == NODE_SEXT ? width_of(t, node->operands[0]) : node->width;
-    return node->kind == NODE_CONCAT && is_zero(t, node->operands[0])
-               ? width_of(t, node->operands[1])
-               : node->width;
-}
-
-/* ext(x) / ext(y)  =>  ext(x / y), and so for %. A signed quotient needs one more bit. */
+/* ext(x) / ext(y)  =>  ext(x / y), and so for %, but where the narrow quotient overflows */
 static Term narrow_division(Terms *t, const Node *node)
 {
     bool is_signed = is_signed_division(node);
     Term a = node->operands[0], b = node->operands[1];
     uint32_t a_width = extended_from(t, a, is_signed), b_width = extended_from(t, b, is_signed);
     uint32_t width = a_width > b_width ? a_width : b_width;
-    if (node->kind == NODE_SDIV && (!is_constant(t, b) || is_all_ones(t, b) || width == 1))
-        width++;
-    if (!width || width >= node->width)
+    if (width < 2 || width >= node->width)
         return 0;
     a = term_extract(t, a, 0, width);
-    Term narrow = remake(t, node, a, term_extract(t, b, 0, width));
-    Term result = (is_signed ? term_sext : term_zext)(t, narrow, node->width);
-    return is_signed || is_remainder(node) ? result : unless_divisor_is_zero(t, node, result);
+    b = term_extract(t, b, 0, width);
+    Term result = (is_signed ? term_sext : term_zext)(t, remake(t, node, a, b), node->width);
+    if (node->kind != NODE_SDIV)
+        return is_remainder(node) ? result : unless_divisor_is_zero(t, node, result);
+    Term least = term_eq(t, a, term_power(t, width, width - 1));
+    Term overflows = term_and(t, least, term_eq(t, b, ones_of(t, width)));
+    return term_ite(t, overflows, term_power(t, node->width, width - 1), result);
 }
 
 /* x * K overflows  =>  x is outside the range that K allows */

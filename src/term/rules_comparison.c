@@ -1,4 +1,5 @@
 /* Rules on equations and orders. */
+#include "term/compute.h"
 #include "term/match.h"
 #include "term/polynomial.h"
 #include "term/range.h"
@@ -161,11 +162,14 @@ static Term equation_of_polynomials(Terms *t, const Node *node)
     if (variety > 2 || !polynomial_is_linear(&p) || !(facts_of(t, last->coefficient)->ones & 1) ||
         (variety == 2 && (!is_unit(t, last->coefficient) || !is_unit(t, last[-1].coefficient))))
         return 0;
+    /* A sum stays on one side, where it is the term that it is elsewhere. */
+    bool is_sum = variety == 2 && last->coefficient == last[-1].coefficient;
+    Term left = is_sum ? term_add(t, last->factors[0], last[-1].factors[0]) : last->factors[0];
     Term scale = term_neg(t, inverse(t, last->coefficient));
-    p.count--;
+    p.count -= 1 + is_sum;
     for (uint32_t i = 0; i < p.count; i++)
         p.monomials[i].coefficient = term_mul(t, p.monomials[i].coefficient, scale);
-    return term_eq(t, last->factors[0], polynomial_term(t, &p));
+    return term_eq(t, left, polynomial_term(t, &p));
 }
 
 static bool sum_cannot_wrap(const Terms *t, Term a, Term b, bool is_signed)
@@ -254,13 +258,18 @@ static bool never_above(const Terms *t, Term small, Term large)
            (b->kind == NODE_OR && (b->operands[0] == small || b->operands[1] == small));
 }
 
-/* x <u x & y,  x <u x >> y,  x <u x % y,  x | y <u x  =>  false;  x % y <u y  =>  y != 0 */
+/* x <u x & y,  x <u x >> y,  x <u x % y,  x | y <u x  =>  false;  x % y <u y  =>  y != 0;
+ * x <u x /u y  =>  y == 0 && x != -1 */
 static Term ordered_by_construction(Terms *t, const Node *node)
 {
     Term a = node->operands[0], b = node->operands[1];
     const Node *remainder = match(t, a, NODE_UREM);
     if (remainder && remainder->operands[1] == b)
         return term_not(t, term_is_zero(t, b));
+    const Node *quotient = match(t, b, NODE_UDIV);
+    if (quotient && quotient->operands[0] == a)
+        return term_and(t, term_is_zero(t, quotient->operands[1]),
+                        term_ne(t, a, ones_of(t, quotient->width)));
     return never_above(t, b, a) ? TERM_FALSE : 0;
 }
 
@@ -269,6 +278,71 @@ static Term signs_agree(Terms *t, const Node *node)
 {
     Term a = node->operands[0], b = node->operands[1];
     return known_leading_zeros(t, a) && known_leading_zeros(t, b) ? term_ult(t, a, b) : 0;
+}
+
+/* A function of one operand that never reverses an order, once both are seen through these masks:
+ * the sign bit makes a signed order unsigned, and all ones reverse it. */
+typedef struct Monotone {
+    const Node *node;
+    unsigned operand;
+    uint64_t operand_mask, result_mask;
+} Monotone;
+
+static bool match_monotone(const Terms *t, Range range, Monotone *f)
+{
+    const Node *node = node_of(t, range.subject);
+    uint64_t sign = (range.mask >> 1) + 1;
+    bool of_constant =
+        is_among(node->kind, ON(UDIV) | ON(LSHR)) && is_constant(t, node->operands[0]);
+    if (of_constant || node->kind == NODE_LEADING_ZEROS)
+        *f = (Monotone){node, of_constant, range.mask, 0};
+    else if (match_with_constant(t, range.subject, NODE_SDIV) &&
+             facts_of(t, node->operands[1])->signed_min > 0)
+        *f = (Monotone){node, 0, sign, sign};
+    else
+        return false;
+    return true;
+}
+
+/* How many values of the operand give a result of at most `limit`, in the masked order. */
+static unsigned __int128 count_up_to(const Terms *t, const Monotone *f, uint64_t limit)
+{
+    unsigned __int128 low = 0, high = (unsigned __int128)1 << f->node->width;
+    while (low < high) {
+        uint64_t middle = (low + high) / 2, values[2], result;
+        for (unsigned i = 0; i < 2; i++)
+            values[i] = i == f->operand ? middle ^ f->operand_mask
+                                        : facts_of(t, f->node->operands[i])->ones;
+        compute(f->node, (Bits[]){{f->node->width, &values[0]}, {f->node->width, &values[1]}},
+                &result);
+        if ((result ^ f->result_mask) <= limit)
+            low = (unsigned __int128)middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* x /s K, K /u x, K >> x or leading_zeros(x) is in a range  =>  x is in a range */
+static Term range_of_operand(Terms *t, const Node *node)
+{
+    Range range;
+    Monotone f;
+    if (node->width > 1 || !range_of(t, node, &range) || !match_monotone(t, range, &f))
+        return 0;
+    bool wraps = (range.first ^ f.result_mask) > (range.last ^ f.result_mask);
+    if (wraps)
+        range = range_complement(range);
+    uint64_t first = range.first ^ f.result_mask;
+    unsigned __int128 start = first ? count_up_to(t, &f, first - 1) : 0,
+                      end = count_up_to(t, &f, range.last ^ f.result_mask);
+    if (start == end || end - start > range.mask)
+        return not_if(t, wraps, start == end ? TERM_FALSE : TERM_TRUE);
+    uint64_t ends[2] = {start ^ f.operand_mask, (end - 1) ^ f.operand_mask};
+    bool reversed = !f.result_mask;
+    return not_if(t, wraps,
+                  range_condition(t, (Range){f.node->operands[f.operand], range.mask,
+                                             ends[reversed], ends[!reversed]}));
 }
 
 /* K < x  =>  !(x < K + 1);  x <u 1  =>  x == 0;  x <s 0  =>  the sign of x;
@@ -313,6 +387,7 @@ const Rule comparison_rules[] = {
     RULE(ordered_by_construction, ON(ULT)),
     RULE(signs_agree, ON(SLT)),
     RULE(wide_bound, ON_ORDER),
+    RULE(range_of_operand, ON_COMPARISON | ON(EXTRACT)),
     RULE(canonical_range, ON_COMPARISON | ON(EXTRACT)),
     {0},
 };

@@ -39,6 +39,11 @@ static Term covered_bits(Terms *t, const Node *node)
     return 0;
 }
 
+static Term literal_term(Terms *t, Literal literal)
+{
+    return not_if(t, !literal.holds, literal.atom);
+}
+
 /* An or is the negated conjunction of its negated operands. */
 static Literal conjunct(const Terms *t, const Node *node, unsigned index)
 {
@@ -120,6 +125,27 @@ static Term operand_in_context(Terms *t, const Node *node)
     return 0;
 }
 
+/* (a && b) op (a && c)  =>  a && (b op c), for || and ^;  (a || b) && (a || c)  =>  a || (b && c)
+ */
+static Term common_conjunct(Terms *t, const Node *node)
+{
+    bool dual = node->kind == NODE_AND;
+    Literal left[2], right[2];
+    if (node->width > 1 || !literal_split(t, literal_of(t, node->operands[0], !dual), left) ||
+        !literal_split(t, literal_of(t, node->operands[1], !dual), right))
+        return 0;
+    for (unsigned i = 0; i < 2; i++) {
+        for (unsigned j = 0; j < 2; j++) {
+            if (left[i].atom != right[j].atom || left[i].holds != right[j].holds)
+                continue;
+            Term b = literal_term(t, left[1 - i]), c = literal_term(t, right[1 - j]);
+            Term rest = (node->kind == NODE_XOR ? term_xor : term_or)(t, b, c);
+            return not_if(t, dual, term_and(t, literal_term(t, left[i]), rest));
+        }
+    }
+    return 0;
+}
+
 /* a ^ b  =>  a ? !b : b, if one value of a decides b */
 static Term xor_in_context(Terms *t, const Node *node)
 {
@@ -141,9 +167,15 @@ static Term same_truth_table(Terms *t, const Node *node)
 }
 
 const Rule logic_rules[] = {
-    RULE(complement_out_of_xor, ON(XOR)),         RULE(constant_outermost, ON_BITWISE),
-    RULE(covered_bits, ON(AND) | ON(OR)),         RULE(merge_ranges, ON(AND) | ON(OR)),
-    RULE(difference_of_ranges, ON(XOR)),          RULE(merge_comparisons, ON_BITWISE),
-    RULE(operand_in_context, ON(AND) | ON(OR)),   RULE(xor_in_context, ON(XOR)),
-    RULE(same_truth_table, ON_BITWISE | ON(ITE)), {0},
+    RULE(complement_out_of_xor, ON(XOR)),
+    RULE(constant_outermost, ON_BITWISE),
+    RULE(covered_bits, ON(AND) | ON(OR)),
+    RULE(merge_ranges, ON(AND) | ON(OR)),
+    RULE(difference_of_ranges, ON(XOR)),
+    RULE(merge_comparisons, ON_BITWISE),
+    RULE(operand_in_context, ON(AND) | ON(OR)),
+    RULE(common_conjunct, ON_BITWISE),
+    RULE(xor_in_context, ON(XOR)),
+    RULE(same_truth_table, ON_BITWISE | ON(ITE)),
+    {0},
 };

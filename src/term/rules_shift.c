@@ -93,6 +93,19 @@ static Term power_below_constant(Terms *t, const Node *node)
                : gone;
 }
 
+/* (x & (-1 >> y)) << y  =>  x << y;  (x & (-1 << y)) >> y  =>  x >> y */
+static Term needless_mask(Terms *t, const Node *node)
+{
+    const Node *masked = match(t, node->operands[0], NODE_AND);
+    for (unsigned i = 0; masked && i < 2; i++) {
+        const Node *mask =
+            match(t, masked->operands[i], node->kind == NODE_SHL ? NODE_LSHR : NODE_SHL);
+        if (mask && is_all_ones(t, mask->operands[0]) && mask->operands[1] == node->operands[1])
+            return with_operand(t, node, 0, masked->operands[1 - i]);
+    }
+    return 0;
+}
+
 /* -1 >>s y  =>  -1;  ~x >>s y  =>  ~(x >>s y) */
 static Term complement_through_shift(Terms *t, const Node *node)
 {
@@ -103,7 +116,11 @@ static Term complement_through_shift(Terms *t, const Node *node)
 }
 
 const Rule shift_rules[] = {
-    RULE(round_trip_is_mask, ON_SHIFT),       RULE(constant_survives, ON(EQ)),
-    RULE(shifted_constant_equals, ON(EQ)),    RULE(power_below_constant, ON(ULT)),
-    RULE(complement_through_shift, ON(ASHR)), {0},
+    RULE(round_trip_is_mask, ON_SHIFT),
+    RULE(needless_mask, ON(SHL) | ON(LSHR)),
+    RULE(constant_survives, ON(EQ)),
+    RULE(shifted_constant_equals, ON(EQ)),
+    RULE(power_below_constant, ON(ULT)),
+    RULE(complement_through_shift, ON(ASHR)),
+    {0},
 };

@@ -72,6 +72,24 @@ static Term extract_of_not(Terms *t, const Node *node)
     return negation ? term_not(t, same_bits(t, node, negation->operands[0])) : 0;
 }
 
+/* Whether the term is, or has near its top, a product with a factor that was extended from the very
+ * bits that are extracted. */
+static bool is_widened_product(const Terms *t, const Node *node, Term term, unsigned levels)
+{
+    const Node *operation = node_of(t, term);
+    if (node->low || !levels ||
+        !is_among(operation->kind, ON_BITWISE | ON(ADD) | ON(SUB) | ON(MUL)))
+        return false;
+    for (unsigned i = 0; i < 2; i++) {
+        Term x = operation->operands[i];
+        bool extended = !is_constant(t, x) && (extended_from(t, x, true) == node->width ||
+                                               extended_from(t, x, false) == node->width);
+        if ((operation->kind == NODE_MUL && extended) || is_widened_product(t, node, x, levels - 1))
+            return true;
+    }
+    return false;
+}
+
 /* op(x, y)[i, n]  =>  op(x[i, n], y[i, n]), for a bitwise operation or the low bits of a sum or a
  * product, if an operand is an extension or the like */
 static Term narrow_operation(Terms *t, const Node *node)
@@ -80,7 +98,8 @@ static Term narrow_operation(Terms *t, const Node *node)
     if (!is_among(operation->kind, ON_BITWISE | (node->low ? 0 : ON(ADD) | ON(SUB) | ON(MUL))))
         return 0;
     Term x = operation->operands[0], y = operation->operands[1];
-    if (!cuts_cleanly(t, node, x) || !cuts_cleanly(t, node, y))
+    if ((!cuts_cleanly(t, node, x) || !cuts_cleanly(t, node, y)) &&
+        !is_widened_product(t, node, node->operands[0], 2))
         return 0;
     x = same_bits(t, node, x);
     return remake(t, operation, x, same_bits(t, node, y));

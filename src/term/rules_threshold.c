@@ -134,7 +134,8 @@ static Term sign_is_kept(Terms *t, const Node *node)
     return term_and(t, sign, term_not(t, float_is_nan(t, operand_format(operation), x)));
 }
 
-/* is_nan(op(x, K))  =>  is_nan(x), for operations that make no NaN of their own. This needs no
+/* is_nan(op(x, K))  =>  is_nan(x), for operations that make no NaN of their own; a root
+ * makes one below zero. This needs no
  * search. The test is that the magnitude is below that of infinity plus 1. */
 static Term nan_of_operation(Terms *t, const Node *node)
 {
@@ -146,6 +147,8 @@ static Term nan_of_operation(Terms *t, const Node *node)
         return 0;
     if (operation->kind == NODE_FLOAT_FROM_INTEGER)
         return TERM_TRUE;
+    if (operation->kind == NODE_FLOAT_SQRT)
+        return float_is_class(t, operation->format, operation->operands[0], CLASSES_NOT_BELOW_ZERO);
     bool by_number = is_among(operation->kind, ON(FLOAT_ADD) | ON(FLOAT_MUL) | ON(FLOAT_DIV)) &&
                      is_finite_and_not_zero(t, operation->format, operation->operands[1]);
     if (!by_number &&
