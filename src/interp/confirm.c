@@ -20,13 +20,19 @@ enum {
     SHRINKING_RUNS = 4,
 };
 
-typedef enum Refutation { EXCUSED, REFUTED_AS_A_WHOLE, REFUTED_AT_ONE_PLACE } Refutation;
+typedef enum Refutation {
+    EXCUSED,
+    REFUTED_IN_DOUBT,
+    REFUTED_AS_A_WHOLE,
+    REFUTED_AT_ONE_PLACE
+} Refutation;
 
 typedef struct Search {
     Arena *arena;
     RunRequest requests[2];
     Candidates *candidates; /* the target's; the source's are these and the target's values */
     const Run *first_source;
+    const Datum *result;  /* of the prover's run of the target, or NULL */
     bool needs_certainty; /* a source that cannot be run in every way excuses all */
     bool left_out, target_left_out, approximate;
     uint64_t target_steps; /* up to the difference */
@@ -196,6 +202,20 @@ static Refutation refute(Search *search, Arena *arena, const Run *target, Refuta
     return REFUTED_AS_A_WHOLE;
 }
 
+static bool returns_as_foretold(const Search *search, const Run *target)
+{
+    const Seen *seen = &target->result;
+    for (uint32_t i = 0; i < seen->count; i++) {
+        const Datum *wanted = &search->result[i];
+        const Cell *cell = &seen->looks[0][i];
+        if (wanted->state == DATUM_POISON
+                ? !cell->poison
+                : cell->poison || !bits_equal(wanted->bits, cell_bits(cell)))
+            return false;
+    }
+    return true;
+}
+
 /* Tries up to `limit` runs of the target. If one is refuted, its plan is left in the request. */
 static Refutation find_fault(Search *search, uint32_t limit, Difference *difference)
 {
@@ -214,13 +234,24 @@ static Refutation find_fault(Search *search, uint32_t limit, Difference *differe
         Difference found;
         const Run *run = interpret(arena, &request);
         note_run(&planner, run);
-        Refutation refutation = refute(search, arena, run, best + 1, &found);
+        /* Where the source cannot be run in every way, it may match a run in a way that was not
+         * tried. The prover has shown that it cannot match the one that was foretold. */
+        bool doubtful = search->result && search->first_source->chooser.left_out &&
+                        !returns_as_foretold(search, run);
+        Refutation refutation =
+            doubtful && best
+                ? EXCUSED
+                : refute(search, arena, run, doubtful ? REFUTED_IN_DOUBT : best + 1, &found);
+        if (doubtful && refutation)
+            refutation = REFUTED_IN_DOUBT;
         if (refutation > best) {
             best = refutation;
             *difference = found;
             search->requests[1].plan = request.plan;
             search->target_steps = steps_up_to(run, &found);
-            limit = best == REFUTED_AS_A_WHOLE ? planner.runs + TARGET_RUNS_AFTER_WEAK : 0;
+            limit = best == REFUTED_IN_DOUBT     ? limit
+                    : best == REFUTED_AS_A_WHOLE ? planner.runs + TARGET_RUNS_AFTER_WEAK
+                                                 : 0;
         }
         search->approximate |= run->approximate;
         search->left_out |= run->stop == STOP_UNFINISHED;
@@ -256,6 +287,7 @@ static bool still_fails(void *context, const Datum **arguments)
     Difference difference;
     search.arena = &scratch;
     search.needs_certainty = true;
+    search.result = NULL;
     for (int side = 0; side < 2; side++) {
         search.requests[side].arguments = arguments;
         search.requests[side].world = finding->world;
@@ -307,7 +339,8 @@ Confirmation interp_confirm(Arena *arena, const Function *source, const Function
                             const Scenario *scenario, Deadline deadline)
 {
     Arena scratch = {0};
-    Search search = {.arena = &scratch, .candidates = NEW(&scratch, Candidates)};
+    Search search = {
+        .arena = &scratch, .candidates = NEW(&scratch, Candidates), .result = scenario->result};
     const World *world =
         scenario->world ? scenario->world : invent_world(&scratch, source, target, (Invention){0});
     for (int side = 0; side < 2; side++)

@@ -68,6 +68,7 @@ typedef struct Scenario {
     const World *world;      /* NULL for one that the interpreter makes up */
     uint32_t hint_count;
     const Hint *hints;
+    const Datum *result; /* that the target returns with those choices, or NULL */
 } Scenario;
 
 #endif

@@ -23,6 +23,14 @@ static Datum datum_of(const Stage *stage, Lane lane)
                    lane.object ? value_of(stage, lane.object) : NO_OBJECT};
 }
 
+static const Datum *data_of(const Stage *stage, const Lane *lanes, uint32_t count)
+{
+    Datum *data = NEW_ARRAY(stage->env->arena, Datum, count);
+    for (uint32_t i = 0; i < count; i++)
+        data[i] = datum_of(stage, lanes[i]);
+    return data;
+}
+
 static uint32_t local_object(void *self, const Function *function, const Value *value)
 {
     (void)function;
@@ -89,9 +97,7 @@ static Response world_call(void *self, const Function *function, const Value *ca
     }
     if (!event)
         return (Response){0};
-    Datum *result = NEW_ARRAY(run->arena, Datum, call->type->lanes);
-    for (uint32_t i = 0; i < call->type->lanes; i++)
-        result[i] = datum_of(stage, event->result[i]);
+    const Datum *result = data_of(stage, event->result, call->type->lanes);
     return (Response){model_holds(stage->model, event->undefined),
                       model_holds(stage->model, event->unwinds) ? ENDING_UNWINDS
                       : model_holds(stage->model, event->hangs) ? ENDING_NEVER_RETURNS
@@ -142,6 +148,9 @@ Confirmation replay(Arena *arena, Run *const runs[SIDES], Model *model, Deadline
     World world = {&stage, local_object, global_object, object_facts, world_byte, world_call};
     Scenario scenario = {.arguments = arguments_of(&stage), .world = &world};
     add_hints(&stage, &scenario);
+    const Run *target = runs[TARGET];
+    if (target->result && model_holds(model, target->returns))
+        scenario.result = data_of(&stage, target->result, target->function->result_type->lanes);
     return interp_confirm(arena, runs[SOURCE]->function, runs[TARGET]->function, &scenario,
                           deadline);
 }
