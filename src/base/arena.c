@@ -73,14 +73,20 @@ char *arena_strdup(Arena *arena, const char *text)
     return arena_strndup(arena, text, strlen(text));
 }
 
-char *arena_printf(Arena *arena, const char *format, ...)
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
 {
     Text text = {.arena = arena};
+    text_vprintf(&text, format, arguments);
+    return text.chars;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
+    char *text = arena_vprintf(arena, format, arguments);
     va_end(arguments);
-    return text.chars;
+    return text;
 }
 
 void arena_free(Arena *arena)

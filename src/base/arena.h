@@ -4,6 +4,7 @@
 #ifndef SELCHECK_BASE_ARENA_H
 #define SELCHECK_BASE_ARENA_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 typedef struct Arena {
@@ -18,6 +19,8 @@ void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_strndup(Arena *arena, const char *text, size_t length);
 char *arena_strdup(Arena *arena, const char *text);
 char *arena_printf(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* Leaves the arena empty and ready. */
 void arena_free(Arena *arena);

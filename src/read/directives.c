@@ -36,14 +36,18 @@ static char *next_word(Arena *arena, const char **command)
     return word;
 }
 
-/* The value of an option that has one dash or two, and a = or a space. NULL for another word. */
-static char *option_value(Arena *arena, char *word, const char **command, const char *names)
+/* An option has one dash or two. */
+static bool is_option(const char *word, const char *names)
 {
-    char *name = word + strspn(word, "-");
-    size_t length = strcspn(name, "=");
-    if (name == word || !word_among(name, length, names))
-        return NULL;
-    return name[length] ? name + length + 1 : next_word(arena, command);
+    const char *name = word + strspn(word, "-");
+    return name != word && word_among(name, strcspn(name, "="), names);
+}
+
+/* It follows a = or a space. */
+static const char *option_value(Arena *arena, const char *word, const char **command)
+{
+    const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : next_word(arena, command);
+    return value ? value : "";
 }
 
 static void read_command(Arena *arena, Runs *runs, const char *command, unsigned line)
@@ -51,21 +55,17 @@ static void read_command(Arena *arena, Runs *runs, const char *command, unsigned
     Run run = {.line = line};
     Text prefixes = {.arena = arena};
     bool checks = false, writes_assembly = false;
-    for (char *word, *value; (word = next_word(arena, &command));) {
+    for (char *word; (word = next_word(arena, &command));) {
         checks |= strstr(word, "FileCheck") != NULL;
         writes_assembly |= strcmp(word, "llc") == 0;
         run.edits_input |=
             !checks && word_among(word, strlen(word), "sed awk split-file llvm-link");
-        if ((value = option_value(arena, word, &command, "check-prefix check-prefixes"))) {
-            for (char *comma = value; (comma = strchr(comma, ','));)
-                *comma = ' ';
-            text_printf(&prefixes, "%s%s", prefixes.length ? " " : "", value);
-        } else if ((value =
-                        option_value(arena, word, &command, "data-layout default-data-layout"))) {
-            run.data_layout = value;
-        } else if ((value = option_value(arena, word, &command, "mtriple"))) {
-            run.triple = value;
-        }
+        if (is_option(word, "check-prefix check-prefixes"))
+            text_printf(&prefixes, "%s ", option_value(arena, word, &command));
+        else if (is_option(word, "data-layout"))
+            run.data_layout = option_value(arena, word, &command);
+        else if (is_option(word, "mtriple"))
+            run.triple = option_value(arena, word, &command);
     }
     run.prefixes = prefixes.length ? prefixes.chars : "CHECK";
     if (checks && !writes_assembly)
@@ -122,8 +122,8 @@ static const char *find_directive(Arena *arena, const Run *run, const char *line
 {
     const char *first = NULL;
     size_t length;
-    for (const char *prefix = run->prefixes; *prefix; prefix += length + (prefix[length] == ' ')) {
-        length = strcspn(prefix, " ");
+    for (const char *prefix = run->prefixes; *prefix; prefix += length + (prefix[length] != '\0')) {
+        length = strcspn(prefix, " ,");
         for (const char *at = line; length && (at = find_word(line, at, end, prefix, length));
              at++) {
             DirectiveKind kind;
@@ -194,7 +194,8 @@ static void sort_directive(Sorter *sorter, Directive directive)
 {
     static const char attributes_mark[] = "Function Attrs:";
     Arena *arena = sorter->arena;
-    const char *attributes = strstr(directive.text, attributes_mark), *function;
+    const char *attributes = strstr(directive.text, attributes_mark);
+    const char *function = headed_function(arena, &directive);
     Token defined = defined_name(directive.text);
     if (attributes || defined.kind ||
         token_is_mark(lexer_peek(string_lexer(directive.text)), '}')) {
@@ -202,7 +203,7 @@ static void sort_directive(Sorter *sorter, Directive directive)
         if (defined.kind)
             name_put(&sorter->run->definitions, token_name(arena, defined),
                      arena_copy(arena, &directive, sizeof directive));
-    } else if ((function = headed_function(arena, &directive))) {
+    } else if (function) {
         open_function(sorter, function, directive);
     } else if (sorter->function) {
         VEC_PUSH(arena, sorter->function->body, directive);

@@ -34,7 +34,7 @@ typedef struct FunctionChecks {
 
 typedef struct Run {
     unsigned line;
-    const char *prefixes;             /* with a space between each two */
+    const char *prefixes;             /* separated by spaces or commas */
     const char *data_layout, *triple; /* that its options set, or NULL */
     bool edits_input;                 /* the optimizer is not given the file as it is */
     NameMap functions;                /* from "@f" to its FunctionChecks */

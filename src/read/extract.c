@@ -26,15 +26,29 @@ static const char *declaration_of(Arena *arena, const Entity *definition)
     return arena_printf(arena, "declare%.*s", (int)(lexer.at - start), start);
 }
 
+/* Lines keep their numbers. */
+static const char *without_debug_information(Arena *arena, const char *start, const char *end)
+{
+    char *text = arena_strndup(arena, start, (size_t)(end - start));
+    Lexer lexer = {.at = start, .end = end};
+    for (Token token = {.kind = TOKEN_WORD, .end = start}; token.kind != TOKEN_END;) {
+        const char *gap = token.end;
+        for (token = lexer_next_meaningful(&lexer); gap < token.start; gap++)
+            text[gap - start] = *gap == '\n' ? '\n' : ' ';
+    }
+    return text;
+}
+
 const char *extracted_text(const Extraction *extraction, const Entity *entity)
 {
     Arena *arena = extraction->arena;
-    if (!entity->body || map_get(&extraction->needs, (uintptr_t)entity) == NEEDED_WHOLE)
-        return arena_strndup(arena, entity->start, (size_t)(entity->end - entity->start));
-    if (!extraction->with_stubs)
-        return declaration_of(arena, entity);
-    return arena_printf(arena, "%.*s{ unreachable }", (int)(entity->body - entity->start),
-                        entity->start);
+    bool is_whole = !entity->body || map_get(&extraction->needs, (uintptr_t)entity) == NEEDED_WHOLE;
+    if (!extraction->as_written)
+        return is_whole ? arena_strndup(arena, entity->start, (size_t)(entity->end - entity->start))
+                        : declaration_of(arena, entity);
+    const char *text =
+        without_debug_information(arena, entity->start, is_whole ? entity->end : entity->body);
+    return is_whole ? text : arena_printf(arena, "%s{ unreachable }", text);
 }
 
 static void require(Extraction *extraction, const Entity *entity, Need need)
@@ -54,7 +68,7 @@ static void require_references(Extraction *extraction, const char *text, const c
     Arena *arena = extraction->arena;
     Lexer lexer = string_lexer(text);
     Need need = NEEDED_BY_NAME;
-    for (Token token; (token = lexer_next_meaningful(&lexer)).kind != TOKEN_END;) {
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         if (token.kind >= TOKEN_LOCAL)
             require(extraction, outline_find(extraction->outline, token_name(arena, token)), need);
         else if (token_among(token, "alias ifunc blockaddress"))
@@ -82,10 +96,10 @@ static void close_up(Extraction *extraction)
 }
 
 Extraction extract_function(Arena *arena, const Outline *outline, const Entity *function,
-                            bool with_stubs)
+                            bool as_written)
 {
     Extraction extraction = {
-        .arena = arena, .outline = outline, .with_stubs = with_stubs, .needs = {.arena = arena}};
+        .arena = arena, .outline = outline, .as_written = as_written, .needs = {.arena = arena}};
     require(&extraction, function, NEEDED_WHOLE);
     for (uint32_t i = 0; i < outline->targets.count; i++)
         require(&extraction, outline->targets.items[i], NEEDED_WHOLE);

@@ -7,12 +7,11 @@ void refuse(Lowering *lowering, const char *format, ...)
 {
     if (lowering->refusal)
         return;
-    Text message = {.arena = lowering->arena};
     va_list arguments;
     va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
+    const char *message = arena_vprintf(lowering->arena, format, arguments);
     va_end(arguments);
-    lowering->refusal = message.chars;
+    lowering->refusal = message;
 }
 
 bool descend(Lowering *lowering)
@@ -326,13 +325,12 @@ static bool promises(const Effects *effects, const char *words)
 
 static bool every_call_promises(const Function *function, const char *words)
 {
-    for (uint32_t b = 0; b < function->block_count; b++)
-        for (uint32_t i = 0; i < function->blocks[b]->instruction_count; i++) {
-            const Call *call = function->blocks[b]->instructions[i]->call;
-            if (call && (!call->name || strcmp(call->name + 1, function->name) == 0 ||
-                         !promises(&call->effects, words)))
-                return false;
-        }
+    FOR_EACH_INSTRUCTION (function, value) {
+        const Call *call = value->call;
+        if (call && (!call->name || strcmp(call->name + 1, function->name) == 0 ||
+                     !promises(&call->effects, words)))
+            return false;
+    }
     return true;
 }
 

@@ -70,14 +70,14 @@ bool is_integral_address_space(Lowering *lowering, unsigned space);
 uint64_t function_alignment(Lowering *lowering, LLVMValueRef function);
 
 /* constants.c: any operand, though an instruction must have been lowered already. */
-const Value *lower_value(Lowering *lowering, LLVMValueRef value);
+const Value *lower_value(Lowering *lowering, LLVMValueRef source);
 const Value *integer_constant(Lowering *lowering, const Type *type, uint64_t value);
 Bits integer_bits(Lowering *lowering, LLVMValueRef constant);
 /* With all members to be filled in. */
 Value *new_aggregate(Lowering *lowering, const Type *type);
 
 /* globals.c */
-const Value *lower_global(Lowering *lowering, LLVMValueRef global, const Type *type);
+const Value *lower_global(Lowering *lowering, LLVMValueRef source, const Type *type);
 const char *global_name(Module *module, LLVMValueRef global);
 void lower_initializers(Lowering *lowering);
 

@@ -37,8 +37,10 @@ static void list_definitions(Module *module)
         if (entity->kind != ENTITY_DEFINITION || !entity->name)
             continue;
         LLVMValueRef function = LLVMGetNamedFunction(module->llvm, entity->name + 1);
-        if (!function && (function = next_unnamed_definition(unnamed)))
-            unnamed = LLVMGetNextFunction(function);
+        if (!function) {
+            function = next_unnamed_definition(unnamed);
+            unnamed = function ? LLVMGetNextFunction(function) : NULL;
+        }
         if (!function || LLVMIsDeclaration(function))
             continue;
         VEC_PUSH(&module->arena, module->definitions, (Definition){function, entity});

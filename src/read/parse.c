@@ -204,10 +204,12 @@ static unsigned too_deep_line(Arena *arena, const Outline *outline)
 /* Past these limits LLVM's parser runs out of stack, time or memory. */
 static bool is_safe_to_parse(Arena *arena, const Outline *outline, Diagnostic *diagnostic)
 {
-    if ((diagnostic->line = too_deep_line(arena, outline)))
+    unsigned deep = too_deep_line(arena, outline);
+    diagnostic->line = deep ? deep : outline->too_wide_line;
+    if (deep)
         diagnostic->message = arena_printf(
             arena, "brackets or types are nested deeper than the limit of %d", LIMIT_NESTING);
-    else if ((diagnostic->line = outline->too_wide_line))
+    else if (outline->too_wide_line)
         diagnostic->message = arena_printf(
             arena, "a vector constant has more lanes than the limit of %d", LIMIT_PARSED_LANES);
     return !diagnostic->line;

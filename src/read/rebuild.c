@@ -7,12 +7,11 @@ void cannot_rebuild(Rebuild *rebuild, const char *format, ...)
 {
     if (rebuild->refusal.text)
         return;
-    Text message = {.arena = rebuild->arena};
     va_list arguments;
     va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
+    const char *message = arena_vprintf(rebuild->arena, format, arguments);
     va_end(arguments);
-    rebuild->refusal = (Line){message.chars, rebuild->line};
+    rebuild->refusal = (Line){message, rebuild->line};
 }
 
 const char *quote_name(Arena *arena, Token token)

@@ -27,11 +27,10 @@ void edit_finish(Repair *repair, Edit *edit, const char *appendix)
 
 void add_note(Text *note, const char *format, ...)
 {
-    Text clause = {.arena = note->arena};
     va_list arguments;
     va_start(arguments, format);
-    text_vprintf(&clause, format, arguments);
+    const char *clause = arena_vprintf(note->arena, format, arguments);
     va_end(arguments);
-    if (!strstr(text_string(note), clause.chars))
-        text_printf(note, "%s%s", note->length ? "; " : "", clause.chars);
+    if (!strstr(text_string(note), clause))
+        text_printf(note, "%s%s", note->length ? "; " : "", clause);
 }

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/vec.h"
+#include "semantics/loops.h"
 
 static uint64_t hash_string(uint64_t seed, const char *string)
 {
@@ -96,12 +97,8 @@ static Shape instruction_shape(const Conditions *conditions, const Value *value)
  * though it may change their arguments. */
 static uint64_t effects_after(uint64_t effects, const Value *leaf, Shape shape)
 {
-    if (leaf->opcode == OP_CALL) {
-        const Effects *allowed = &leaf->call->effects;
-        bool writes = !(allowed->denied_arguments & allowed->denied_inaccessible &
-                        allowed->denied_other & ACCESS_WRITE);
-        return writes ? hash_string(effects, leaf->call->name) : effects;
-    }
+    if (leaf->opcode == OP_CALL)
+        return call_may_write(leaf->call) ? hash_string(effects, leaf->call->name) : effects;
     bool writes = leaf->type->kind == TYPE_VOID || leaf->opcode == OP_ALLOCA;
     return writes ? hash_mix(effects, shape.hash) : effects;
 }
@@ -112,17 +109,16 @@ Conditions conditions_of(Arena *arena, const Function *function)
     for (uint32_t i = 0; i < function->parameter_count; i++)
         conditions.shapes[i] = (Shape){.hash = hash_mix(0, i), .support = 1ULL << (i % 64)};
     uint64_t effects = 0;
-    for (uint32_t b = 0; b < function->block_count; b++)
-        for (uint32_t i = 0; i < function->blocks[b]->instruction_count; i++) {
-            const Value *value = function->blocks[b]->instructions[i];
-            Shape shape = instruction_shape(&conditions, value);
-            if (is_leaf(value)) {
-                shape.hash = hash_mix(shape.hash, value->opcode == OP_PHI ? b : effects);
-                shape.support = 1ULL << (shape.hash % 64);
-                effects = effects_after(effects, value, shape);
-            }
-            conditions.shapes[value->id] = shape;
+    FOR_EACH_INSTRUCTION (function, value) {
+        Shape shape = instruction_shape(&conditions, value);
+        if (is_leaf(value)) {
+            shape.hash =
+                hash_mix(shape.hash, value->opcode == OP_PHI ? value->block->index : effects);
+            shape.support = 1ULL << (shape.hash % 64);
+            effects = effects_after(effects, value, shape);
         }
+        conditions.shapes[value->id] = shape;
+    }
     return conditions;
 }
 
@@ -204,21 +200,19 @@ static const Value *copy_slice(Slicer *slicer, const Slice *slice, Function *fun
     const Value **copies = NEW_ARRAY(arena, const Value *, whole->value_count);
     for (uint32_t i = 0; i < whole->parameter_count; i++)
         copies[i] = slicer->parameters.items[i];
-    for (uint32_t b = 0; b < whole->block_count; b++)
-        for (uint32_t i = 0; i < whole->blocks[b]->instruction_count; i++) {
-            const Value *value = whole->blocks[b]->instructions[i];
-            if (!slice->needed[value->id])
-                continue;
-            if (is_leaf(value)) {
-                copies[value->id] = parameter_for(slicer, slice, value);
-                continue;
-            }
-            Value copy = *value;
-            copy.operands = NEW_ARRAY(arena, const Value *, value->operand_count);
-            for (uint32_t j = 0; j < value->operand_count; j++)
-                copy.operands[j] = copy_of(copies, value->operands[j]);
-            copies[value->id] = append(arena, function, block, copy);
+    FOR_EACH_INSTRUCTION (whole, value) {
+        if (!slice->needed[value->id])
+            continue;
+        if (is_leaf(value)) {
+            copies[value->id] = parameter_for(slicer, slice, value);
+            continue;
         }
+        Value copy = *value;
+        copy.operands = NEW_ARRAY(arena, const Value *, value->operand_count);
+        for (uint32_t j = 0; j < value->operand_count; j++)
+            copy.operands[j] = copy_of(copies, value->operands[j]);
+        copies[value->id] = append(arena, function, block, copy);
+    }
     return copy_of(copies, slice->condition);
 }
 

@@ -90,9 +90,8 @@ static Reach reach_of(const Function *function, const Value *value)
 static Reach function_reach(const Function *function)
 {
     Reach widest = function->reads_vscale ? ACROSS_GRANULES : WITHIN_GRANULES;
-    for (uint32_t b = 0; b < function->block_count; b++)
-        for (uint32_t i = 0; i < function->blocks[b]->instruction_count; i++)
-            widest = wider(widest, reach_of(function, function->blocks[b]->instructions[i]));
+    FOR_EACH_INSTRUCTION (function, value)
+        widest = wider(widest, reach_of(function, value));
     return widest;
 }
 

@@ -40,14 +40,12 @@ static bool is_weighted(const Value *decision)
 static bool list_decisions(Arena *arena, const Function *function, Decisions *decisions)
 {
     bool weighted = false;
-    for (uint32_t b = 0; b < function->block_count; b++)
-        for (uint32_t i = 0; i < function->blocks[b]->instruction_count; i++) {
-            const Value *value = function->blocks[b]->instructions[i];
-            if (decides(value)) {
-                VEC_PUSH(arena, decisions->list, value);
-                weighted |= is_weighted(value);
-            }
+    FOR_EACH_INSTRUCTION (function, value) {
+        if (decides(value)) {
+            VEC_PUSH(arena, decisions->list, value);
+            weighted |= is_weighted(value);
         }
+    }
     return weighted;
 }
 

@@ -41,9 +41,9 @@ static const char *target_of(const TestFile *test, uint32_t index, Diagnostic *d
     return module_extract(keep(pair.target), pair.target_index, &pool);
 }
 
-static const char *after(const char *line, const char *mark)
+static bool begins_with(const char *line, const char *mark)
 {
-    return strncmp(line, mark, strlen(mark)) == 0 ? line + strlen(mark) : NULL;
+    return strncmp(line, mark, strlen(mark)) == 0;
 }
 
 /* Returns the line that ends the function. */
@@ -52,16 +52,16 @@ static unsigned check_expectations(const char *text, unsigned number, const char
 {
     unsigned expectations = 0;
     bool noted = false;
-    for (const char *line, *part; strcmp(line = input_line(&pool, text, number), "}") != 0;
-         number++) {
-        if ((part = after(line, "; TARGET: "))) {
+    for (const char *line; strcmp(line = input_line(&pool, text, number), "}") != 0; number++) {
+        const char *part = strstr(line, ": ") ? strstr(line, ": ") + 2 : "";
+        if (begins_with(line, "; TARGET: ")) {
             ck_assert_msg(target, "line %u: %s", said.line, said.message);
             ASSERT_HAS(target, part);
             expectations++;
-        } else if ((part = after(line, "; NOTED: "))) {
+        } else if (begins_with(line, "; NOTED: ")) {
             ASSERT_HAS(said.message, part);
             noted = true;
-        } else if ((part = after(line, "; REFUSED: "))) {
+        } else if (begins_with(line, "; REFUSED: ")) {
             ck_assert_ptr_null(target);
             ASSERT_HAS(said.message, part);
             ck_assert_uint_eq(said.line, number + 1);
@@ -86,7 +86,7 @@ START_TEST(targets_are_as_their_files_expect)
         line = check_expectations(text, line + 1, target, said);
     }
     for (const char *rest; (rest = input_line(&pool, text, ++line));)
-        ck_assert_ptr_null(after(rest, "define "));
+        ck_assert(!begins_with(rest, "define "));
 }
 END_TEST
 

@@ -1,6 +1,7 @@
 /* A libFuzzer target for the reader of CHECK lines. scripts/fuzz builds and runs it. */
 #include "read/checks.h"
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* LLVM's parser is left out: its crashes are not ours to mend, and it would take most of the time.

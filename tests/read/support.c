@@ -64,12 +64,10 @@ const Function *lower_text(const char *text)
 
 const Value *named(const Function *function, const char *name)
 {
-    for (uint32_t b = 0; b < function->block_count; b++)
-        for (uint32_t i = 0; i < function->blocks[b]->instruction_count; i++) {
-            const Value *value = function->blocks[b]->instructions[i];
-            if (value->name && strcmp(value->name, name) == 0)
-                return value;
-        }
+    FOR_EACH_INSTRUCTION (function, value) {
+        if (value->name && strcmp(value->name, name) == 0)
+            return value;
+    }
     ck_abort_msg("there is no %s", name);
     return NULL;
 }

@@ -39,6 +39,21 @@ define ptr @lookup() {
   ret ptr null
 }
 
+; TARGET: ret i8 %x
+define i8 @debug_information(i8 %x) !dbg !5 {
+; CHECK-LABEL: define i8 @debug_information(
+; CHECK-SAME: i8 [[X:%.*]]) !dbg [[DBG5:![0-9]+]] {
+; CHECK-NEXT:    ret i8 [[X]], !dbg [[DBG7:![0-9]+]]
+;
+    #dbg_value(i8 %x, !6, !DIExpression(), !7)
+  call void @llvm.dbg.value(metadata i8 %x, metadata !6, metadata !DIExpression()), !dbg !7
+  ret i8 %x, !dbg !7
+}
+
+!5 = distinct !DISubprogram(name: "debug_information")
+!6 = !DILocalVariable(name: "x", scope: !5)
+!7 = !DILocation(line: 1, scope: !5)
+
 ; TARGET: !1 = !{!"llvm.loop.mustprogress"}
 define void @loop() {
 ; CHECK-LABEL: define void @loop() {
