@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "refine/lanewise.h"
+#include "refine/refine.h"
 
 #define V "<vscale x 2 x i8>"
 #define MASK "<vscale x 2 x i1>"
@@ -67,7 +68,41 @@ START_TEST(the_bound_is_as_expected)
 }
 END_TEST
 
+#define ONE "<vscale x 1 x i1>"
+#define SPREAD(vector) \
+    "shufflevector " ONE " " vector ", " ONE " poison, <vscale x 1 x i32> zeroinitializer\n"
+
+/* Each is right with one granule, and wrong with two. */
+static const char *const twins[][2] = {
+    {"%r = or " ONE " %a, zeroinitializer", "%r = " SPREAD("%a")},
+    {"%r = select i1 %c, " ONE " %a, " ONE " %b",
+     "%i = insertelement " ONE
+     " poison, i1 %c, i32 0\n %m = " SPREAD("%i") "%r = select " ONE " %m, " ONE " %a, " ONE " %b"},
+};
+
+START_TEST(a_fault_shows_by_the_bound)
+{
+    Module *modules[2];
+    for (int side = 0; side < 2; side++)
+        modules[side] = must_read(arena_printf(
+            &pool, "define " ONE " @f(i1 %%c, " ONE " %%a, " ONE " %%b) {\n%s\n ret " ONE " %%r\n}",
+            twins[_i][side]));
+    Solver *solver = solver_new();
+    RefineOptions options = {.deadline = deadline_in(100)};
+    for (unsigned vscale = 1; vscale <= 2; vscale++) {
+        const Function *source = must_lower(modules[0], "f", vscale),
+                       *target = must_lower(modules[1], "f", vscale);
+        ck_assert_uint_ge(lanewise_vscale(source, target), 2);
+        ck_assert_int_eq(refine(solver, &pool, source, target, &options).verdict,
+                         vscale == 1 ? VERDICT_VALID : VERDICT_INVALID);
+    }
+    solver_free(solver);
+}
+END_TEST
+
 void add_lanewise_cases(Suite *suite)
 {
-    ADD_TABLE(add_case(suite, "lanewise"), the_bound_is_as_expected, pairs);
+    TCase *test_case = add_case(suite, "lanewise");
+    ADD_TABLE(test_case, the_bound_is_as_expected, pairs);
+    ADD_TABLE(test_case, a_fault_shows_by_the_bound, twins);
 }
