@@ -36,7 +36,9 @@ class Repository(Case):
         self.git("commit", "--quiet", "--message=Change")
 
     def patch(self, **targets):
-        self.write(self.TEST, regression_test(**{"first": KEPT, "second": KEPT, "old": WRONG, **targets}))
+        self.write(
+            self.TEST, regression_test(**{"first": KEPT, "second": KEPT, "old": WRONG, **targets})
+        )
 
     def gate(self, status, *arguments, **options):
         return self.report(status, "gate", "--base=main", *arguments, **options)
@@ -76,7 +78,9 @@ class Gate(Repository):
         self.gate(0, "--allow=preexisting")
         self.patch(old=ALSO_WRONG, added=WRONG)
         results = self.gate(1, "--allow=preexisting")["results"]
-        self.assertEqual([(r["was"], r["status"]) for r in results], [("invalid", 0), ("absent", 1)])
+        self.assertEqual(
+            [(r["was"], r["status"]) for r in results], [("invalid", 0), ("absent", 1)]
+        )
 
     def test_renamed_deleted_and_untracked_files(self):
         (self.directory / self.TEST).rename(self.directory / "select.ll")

@@ -58,12 +58,22 @@ class Installed(Case):
         manual = "".join((SOURCES / "docs" / page).read_text() for page in ["usage.md", "ci.md"])
         for option in options:
             self.assertIn(f"--{option}", manual)
-            self.assertIn(f"--{option}".replace("-", "\\-"), self.installed("selcheck.1").read_text())
+            self.assertIn(
+                f"--{option}".replace("-", "\\-"), self.installed("selcheck.1").read_text()
+            )
             self.assertIn(f"--{option}", self.installed("_selcheck").read_text())
             self.assertIn(f"-l {option} ", self.installed("selcheck.fish").read_text())
-        script = '. "$0"; COMP_WORDS=(selcheck "$@"); COMP_CWORD=$#; _selcheck; echo "${COMPREPLY[*]}"'
-        for words, expected in [(["me"], "merge"), (["--sh"], "--shard="), (["--format", "=", "j"], "json junit")]:
-            done = self.execute(0, "bash", "-c", script, self.installed("completions/selcheck"), *words)
+        script = (
+            '. "$0"; COMP_WORDS=(selcheck "$@"); COMP_CWORD=$#; _selcheck; echo "${COMPREPLY[*]}"'
+        )
+        for words, expected in [
+            (["me"], "merge"),
+            (["--sh"], "--shard="),
+            (["--format", "=", "j"], "json junit"),
+        ]:
+            done = self.execute(
+                0, "bash", "-c", script, self.installed("completions/selcheck"), *words
+            )
             self.assertEqual(done.stdout.strip(), expected)
 
 

@@ -19,7 +19,9 @@ class Opt(Case):
     def test_the_pass_at_fault_is_named_and_its_step_saved(self):
         with open(MISCOMPILED) as miscompiled:
             module = self.write("two.ll", miscompiled.read() + logical_or("bystander"))
-        report = self.report(1, "opt", "--opt=opt-19", "--passes=sroa,early-cse,instcombine,gvn", module)
+        report = self.report(
+            1, "opt", "--opt=opt-19", "--passes=sroa,early-cse,instcombine,gvn", module
+        )
         self.assertEqual(verdicts(report), {"choose_copy": "invalid", "bystander": "valid"})
         blamed = report["results"][0]["pass"]
         self.assertEqual((blamed["name"], blamed["number"]), ("InstCombinePass", 3))
@@ -37,8 +39,15 @@ class Opt(Case):
 
     def test_failures_of_opt_are_named(self):
         for message, *arguments in [
-            ("crashed (Segmentation fault)", "--opt=" + self.script("crash", "ulimit -c 0; kill -SEGV $$")),
-            ("not finish in 0.1 s", "--opt=" + self.script("hang", "exec sleep 60"), "--opt-timeout=0.1"),
+            (
+                "crashed (Segmentation fault)",
+                "--opt=" + self.script("crash", "ulimit -c 0; kill -SEGV $$"),
+            ),
+            (
+                "not finish in 0.1 s",
+                "--opt=" + self.script("hang", "exec sleep 60"),
+                "--opt-timeout=0.1",
+            ),
             ("(after opt):1:1: error", "--opt=" + self.script("babble", "echo babble")),
             ("nothing to check", "--opt=" + self.script("mute", "true")),
             ("cannot be run: No such file", "--opt=./missing"),

@@ -33,7 +33,14 @@ class Pairing(Case):
         self.assertEqual([result["line"] for result in report["results"]], [1, 5, 9])
         self.assertEqual(report["results"][1]["at"], {"file": "after.ll", "line": 10})
         self.assertEqual(report["results"][2]["method"], "identical")
-        counts = {"valid": 2, "invalid": 1, "bounded": 0, "unknown": 0, "unsupported": 0, "error": 0}
+        counts = {
+            "valid": 2,
+            "invalid": 1,
+            "bounded": 0,
+            "unknown": 0,
+            "unsupported": 0,
+            "error": 0,
+        }
         self.assertEqual(report["summary"], counts)
 
     def test_functions_on_one_side_are_listed(self):
@@ -43,7 +50,9 @@ class Pairing(Case):
 
     def test_pipes_and_bitcode(self):
         self.execute(0, LLVM / "llvm-as", "after.ll")
-        self.assertEqual(verdicts(self.report(1, "-", "after.bc", input=self.before)), self.expected)
+        self.assertEqual(
+            verdicts(self.report(1, "-", "after.bc", input=self.before)), self.expected
+        )
         line = "selcheck <(cat before.ll) <(cat after.bc) --jobs=3"
         self.assertIn("2 valid, 1 invalid", self.execute(1, "bash", "-c", line).stdout)
 
@@ -71,7 +80,9 @@ class Pairing(Case):
         self.assertEqual(report["notes"], [])
 
     def test_checking_nothing_is_no_pass(self):
-        self.refused("--func=typo matches no", "before.ll", "after.ll", "--func=good", "--func=typo")
+        self.refused(
+            "--func=typo matches no", "before.ll", "after.ll", "--func=good", "--func=typo"
+        )
         self.refused("there is no @src", "before.ll")
         self.refused("there is no @src", "-", input="")
         self.refused("in both modules", "before.ll", self.write("other.ll", plain_or("other")))
@@ -108,7 +119,9 @@ class Status(Case):
             ("undef-only", 1, undef_only(), "undef_only", True),
         ]:
             self.report(status, "-", "--allow=bounded,unknown", input=text)
-            self.assertEqual(self.result(0, "-", f"--allow=bounded,{word}", input=text)[member], value)
+            self.assertEqual(
+                self.result(0, "-", f"--allow=bounded,{word}", input=text)[member], value
+            )
         self.report(1, "-", "--allow=undef-only,preexisting", input=invalid())
 
     def test_usage_errors(self):
@@ -165,7 +178,9 @@ class Scalable(Case):
         signature, end = f"{self.VECTOR}({self.VECTOR} %x)", f"ret {self.VECTOR} %r"
         source = function("src", signature, f"%r = mul {self.VECTOR} %x, splat (i8 4)", end)
         for status, flags in [(0, ""), (1, "nuw")]:
-            target = function("tgt", signature, f"%r = shl {flags} {self.VECTOR} %x, splat (i8 2)", end)
+            target = function(
+                "tgt", signature, f"%r = shl {flags} {self.VECTOR} %x, splat (i8 2)", end
+            )
             self.report(status, "-", input=source + target)
 
     def below(self, limit, attributes=""):

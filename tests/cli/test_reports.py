@@ -60,14 +60,18 @@ class Text(Case):
 
     def test_quiet_and_verbose(self):
         self.assertEqual(self.selcheck(0, "-", "--quiet", input=valid()).stdout, "")
-        self.assertNotIn("src_a", self.selcheck(1, "-", "--quiet", input=valid("_a") + invalid()).stdout)
+        self.assertNotIn(
+            "src_a", self.selcheck(1, "-", "--quiet", input=valid("_a") + invalid()).stdout
+        )
         self.assertIn("  method: ", self.selcheck(0, "-", "--verbose", input=valid()).stdout)
 
     def on_terminal(self, *arguments):
         ours, theirs = pty.openpty()
         environment = {**self.environment, "TERM": "xterm"}
         streams = {"stdout": theirs, "stderr": theirs}
-        with subprocess.Popen([SELCHECK, *arguments], cwd=self.directory, env=environment, **streams):
+        with subprocess.Popen(
+            [SELCHECK, *arguments], cwd=self.directory, env=environment, **streams
+        ):
             os.close(theirs)
             shown = b""
             with contextlib.suppress(OSError):
@@ -97,7 +101,9 @@ class Explanations(Case):
         self.assertIn("freeze", [repair["kind"] for repair in repairs])
         for repair in repairs:
             self.report(0, "-", input=repair["module"])
-        self.assertIn("= freeze i1 %y", self.selcheck(1, "-", "--print-repaired", input=invalid()).stdout)
+        self.assertIn(
+            "= freeze i1 %y", self.selcheck(1, "-", "--print-repaired", input=invalid()).stdout
+        )
 
     def test_a_large_batch_looks_for_no_repairs(self):
         batch = invalid() + "".join(valid(f"_{n}") for n in range(100))
@@ -129,11 +135,15 @@ class Explanations(Case):
             self.assertIn("(check-sat)", script.read_text())
 
     def test_run(self):
-        module = self.write("f.ll", function("f", "i8(i8 %x, i8 %y)", "%r = sdiv i8 %x, %y", "ret i8 %r"))
+        module = self.write(
+            "f.ll", function("f", "i8(i8 %x, i8 %y)", "%r = sdiv i8 %x, %y", "ret i8 %r")
+        )
         self.assertIn("returns -3", self.selcheck(0, "run", module, "-7", "2").stdout)
         run = json.loads(self.selcheck(0, "run", module, "-128", "-1", "--format=json").stdout)
         self.assertEqual(run["ending"], "undefined")
-        self.assertIn("returns poison", self.selcheck(0, "run", "--func=f", module, "poison", "1").stdout)
+        self.assertIn(
+            "returns poison", self.selcheck(0, "run", "--func=f", module, "poison", "1").stdout
+        )
         self.refused("f.ll:1: error: ", "run", module, "1")
         self.refused("no function @g", "run", module, "--func=g")
 
@@ -141,7 +151,7 @@ class Explanations(Case):
 class Formats(Case):
     """One run with a result of each kind, and names that are markup in some format."""
 
-    NAME = "a<b&c\"]]>`*[x](y)%0A,:\n::error::{0}\x01"
+    NAME = 'a<b&c"]]>`*[x](y)%0A,:\n::error::{0}\x01'
     FILE = "é, <b>:%&#.ll"
 
     def setUp(self):
@@ -180,8 +190,12 @@ class Formats(Case):
         self.assertEqual(log["version"], "2.1.0")
         (run,) = log["runs"]
         found = [(result["ruleId"], result["level"]) for result in run["results"]]
-        self.assertEqual(found, [("invalid", "error"), ("input", "error"), ("unsupported", "warning")])
-        self.assertLessEqual(dict(found).keys(), {rule["id"] for rule in run["tool"]["driver"]["rules"]})
+        self.assertEqual(
+            found, [("invalid", "error"), ("input", "error"), ("unsupported", "warning")]
+        )
+        self.assertLessEqual(
+            dict(found).keys(), {rule["id"] for rule in run["tool"]["driver"]["rules"]}
+        )
         place = run["results"][0]["locations"][0]["physicalLocation"]
         self.assertEqual(place["artifactLocation"]["uri"], "new/%C3%A9%2C%20%3Cb%3E%3A%25%26%23.ll")
         self.assertEqual(place["region"]["startLine"], 2)
@@ -220,7 +234,9 @@ class Formats(Case):
         self.write("report.json", self.printed("json"))
         for name in ["text", "json", "sarif", "github", "markdown"]:
             merged = self.selcheck(1, "merge", "report.json", f"--format={name}").stdout
-            self.assertEqual(merged, self.read("report.json") if name == "json" else self.printed(name))
+            self.assertEqual(
+                merged, self.read("report.json") if name == "json" else self.printed(name)
+            )
 
 
 class Output(Case):

@@ -16,7 +16,9 @@ class Rules(Case):
         self.write("db/b.ll", valid())
         expected = {"right": "valid", "wrong": "invalid", "right#2": "valid", "src": "valid"}
         self.assertEqual(verdicts(self.report(1, "rules", "db")), expected)
-        self.assertEqual(list(verdicts(self.report(0, "rules", "db", "--func=right#2"))), ["right#2"])
+        self.assertEqual(
+            list(verdicts(self.report(0, "rules", "db", "--func=right#2"))), ["right#2"]
+        )
 
     def test_a_syntax_error_costs_one_rule(self):
         lines = self.selcheck(2, "rules", "-", input=BROKEN + RIGHT).stdout.splitlines()
@@ -25,7 +27,9 @@ class Rules(Case):
         self.assertEqual(lines[-1], "1 valid, 1 error")
 
     def test_an_emitted_instance_has_the_verdict_of_its_rule(self):
-        results = self.report(1, "rules", self.write("a.opt", RIGHT + WRONG), "--emit-ll=ll")["results"]
+        results = self.report(1, "rules", self.write("a.opt", RIGHT + WRONG), "--emit-ll=ll")[
+            "results"
+        ]
         for result in results:
             self.report(result["status"], result["emitted"])
 
@@ -34,7 +38,9 @@ class Rules(Case):
         renamed = "; A comment.\n" + RIGHT.replace("right", "other")
         result = self.result(0, "rules", "-", "--cache=cache", input=renamed)
         self.assertEqual((result["name"], result["cached"]), ("other", True))
-        self.assertNotIn("cached", self.result(0, "rules", "-", "--cache=cache", "--widths=8", input=RIGHT))
+        self.assertNotIn(
+            "cached", self.result(0, "rules", "-", "--cache=cache", "--widths=8", input=RIGHT)
+        )
 
     def test_a_gate_checks_the_rules_that_changed(self):
         self.write("a.opt", WRONG + BROKEN + RIGHT)
@@ -47,7 +53,9 @@ class Rules(Case):
 
 class Widths(Case):
     def test_a_proof_is_reported_at_its_narrowest_failing_width(self):
-        remainder = function("src", "i8(i8 %x)", "%r = urem i8 %x, 8", "%s = shl i8 1, %r", "ret i8 %s")
+        remainder = function(
+            "src", "i8(i8 %x)", "%r = urem i8 %x, 8", "%s = shl i8 1, %r", "ret i8 %s"
+        )
         mask = function("tgt", "i8(i8 %x)", "%r = and i8 %x, 7", "%s = shl i8 1, %r", "ret i8 %s")
         proof = self.write("mask.ll", remainder + mask)
         self.report(0, proof, "--widths=8,16,32")

@@ -107,7 +107,9 @@ class ManyProofs(Case):
     def shards(self, count, *arguments):
         names = [f"{index}.json" for index in range(1, count + 1)]
         for index, name in enumerate(names, 1):
-            line = f"selcheck $@ --shard={index}/{count} --format=json --output={name}; test $? -le 1"
+            line = (
+                f"selcheck $@ --shard={index}/{count} --format=json --output={name}; test $? -le 1"
+            )
             self.execute(0, "sh", "-c", line, "sh", *arguments)
         return names
 
@@ -136,7 +138,9 @@ class ManyProofs(Case):
         self.report(0, "merge", one, two, three)
         self.refused("shard 2/3 is missing", "merge", one, three)
         self.refused("shard 1 is given twice", "merge", one, one, two, three)
-        self.refused("not whole JSON", "merge", one, two, self.write("cut.json", self.read(three)[:50]))
+        self.refused(
+            "not whole JSON", "merge", one, two, self.write("cut.json", self.read(three)[:50])
+        )
         self.refused("not a report", "merge", self.write("other.json", "[]"))
         other = self.write("other.ll", valid("_other"))
         for message, *arguments in [
