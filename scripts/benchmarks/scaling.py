@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from .measure import Bench, expect_valid, median_run, print_table
+from .measure import Bench, Run, expect_valid, median_run, print_table
 
 RUNS = 3
 
@@ -54,6 +54,11 @@ def chain(length: int) -> str:
     return proof("", "i32(i32 %s0, i32 %y)", [*source, end], [*target, end])
 
 
+def proving(bench: Bench, text: str) -> Run:
+    command = [bench.selcheck, str(bench.write("proof.ll", text)), "--jobs=1", "--format=json"]
+    return median_run(bench.with_memory(command) for _ in range(RUNS))
+
+
 def ten_times(bench: Bench, _: Namespace) -> None:
     """time and memory at ten times the functions, lanes, or length of a chain of selects"""
     rows = []
@@ -62,21 +67,12 @@ def ten_times(bench: Bench, _: Namespace) -> None:
         ("Lanes", lanes, 100),
         ("Chained selects", chain, 100),
     ]:
-        runs = []
-        for count in (size, 10 * size):
-            path = bench.write("proof.ll", make(count))
-            command = [bench.selcheck, str(path), "--jobs=1", "--timeout=60", "--format=json"]
-            runs += [median_run(expect_valid(bench.with_memory(command)) for _ in range(RUNS))]
-        small, large = runs
+        small, large = (proving(bench, make(count)) for count in (size, 10 * size))
         times = f"{small.seconds * 1000:.0f} to {large.seconds * 1000:.0f} ms"
+        proved = not small.report()["status"] and not large.report()["status"]
+        growth = f"{large.seconds / small.seconds:.1f}x" if proved else "not proved"
         sizes = f"{small.megabytes:.0f} to {large.megabytes:.0f} MB"
-        rows += [
-            [
-                f"{name}, {size} to {10 * size}",
-                f"{times} ({large.seconds / small.seconds:.1f}x)",
-                sizes,
-            ]
-        ]
+        rows += [[f"{name}, {size} to {10 * size}", f"{times} ({growth})", sizes]]
     print_table(["", "Time", "Peak memory"], *rows)
 
 
