@@ -26,11 +26,17 @@ uint32_t at_most(const Terms *t, Term constant, uint32_t limit)
     return mpz_cmp_ui(bits_view(view, bits), limit) < 0 ? bits_low(bits) : limit;
 }
 
-static uint32_t constant_leading_zeros(const Terms *t, Term constant)
+/* How many of a constant's top bits have the value. */
+static uint32_t high_run(const Terms *t, Term constant, bool value)
 {
-    mpz_t view;
-    mpz_srcptr value = bits_view(view, term_bits(t, constant));
-    return width_of(t, constant) - (mpz_sgn(value) ? mpz_sizeinbase(value, 2) : 0);
+    Bits bits = term_bits(t, constant);
+    for (uint32_t i = bits_words(bits.width); i-- > 0;) {
+        uint64_t others =
+            (value ? ~bits.words[i] : bits.words[i]) & low_mask(bits.width - (64 * i));
+        if (others)
+            return bits.width - (64 * (i + 1)) + __builtin_clzll(others);
+    }
+    return bits.width;
 }
 
 uint32_t known_leading_zeros(const Terms *t, Term term)
@@ -40,7 +46,7 @@ uint32_t known_leading_zeros(const Terms *t, Term term)
     if (node->width <= 64)
         return most ? __builtin_clzll(most) - (64 - node->width) : node->width;
     Term top = node->kind == NODE_CONCAT ? node->operands[0] : term;
-    return is_constant(t, top) ? constant_leading_zeros(t, top) : 0;
+    return is_constant(t, top) ? high_run(t, top, false) : 0;
 }
 
 uint32_t known_sign_copies(const Terms *t, Term term)
@@ -57,12 +63,7 @@ uint32_t known_sign_copies(const Terms *t, Term term)
         uint32_t zeros = known_leading_zeros(t, term);
         return zeros ? zeros - 1 : 0;
     }
-    Bits bits = term_bits(t, term);
-    uint32_t copies = 0;
-    while (copies + 1 < bits.width &&
-           bits_test(bits, bits.width - 2 - copies) == bits_test(bits, bits.width - 1))
-        copies++;
-    return copies;
+    return high_run(t, term, bits_test(term_bits(t, term), node->width - 1)) - 1;
 }
 
 uint32_t extended_from(const Terms *t, Term term, bool is_signed)

@@ -11,8 +11,9 @@ const Topic rewrite_topics[] = {
 
     {shift_rules, ON_SHIFT | ON(EQ) | ON(ULT)},
     {comparison_rules, ON_COMPARISON | ON(EXTRACT)},
+    {division_rules, ON(MUL) | ON(ASHR) | ON_DIVISION},
     {arithmetic_rules,
-     ON(ADD) | ON(SUB) | ON(MUL) | ON_SHIFT | ON_DIVISION | ON_OVERFLOW | ON_COUNT},
+     ON(ADD) | ON(SUB) | ON(MUL) | ON(SHL) | ON_DIVISION | ON_OVERFLOW | ON_COUNT},
 
     {0},
 };
@@ -29,7 +30,7 @@ static Term apply_first(Terms *t, const Rule *rules, const Node *node)
 Term rewrite(Terms *t, const Node *node)
 {
     Term result = 0;
-    for (const Topic *topic = rewrite_topics; topic->rules && !result; topic++)
+    for (const Topic *topic = rewrite_topics + 1; topic->rules && !result; topic++)
         if ((topic->kinds >> node->kind) & 1)
             result = apply_first(t, topic->rules, node);
     return result;

@@ -30,7 +30,8 @@ typedef struct Rule {
 
 /* The rules on one subject, in the order in which they are tried. The last has no name. */
 extern const Rule trivial_rules[], lifting_rules[], select_rules[], logic_rules[], slice_rules[],
-    comparison_rules[], arithmetic_rules[], shift_rules[], float_rules[], threshold_rules[];
+    comparison_rules[], division_rules[], arithmetic_rules[], shift_rules[], float_rules[],
+    threshold_rules[];
 
 typedef struct Topic {
     const Rule *rules;
@@ -40,9 +41,9 @@ typedef struct Topic {
 /* In the order in which they are tried. The last has no rules. */
 extern const Topic rewrite_topics[];
 
-/* The result of the first rule that applies, or 0. */
-Term rewrite(Terms *t, const Node *node);
-/* The same, by the rules that make no new operation. */
+/* The result of the first trivial rule that applies, or 0. */
 Term rewrite_trivially(Terms *t, const Node *node);
+/* The same for all the other rules, which may take it that no trivial one applies. */
+Term rewrite(Terms *t, const Node *node);
 
 #endif

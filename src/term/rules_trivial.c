@@ -1,4 +1,4 @@
-/* Rules whose result is an operand or a constant. They apply even when the fuel is spent. */
+/* Rules whose result is an operand or a constant. They need no fuel, and leave no memo. */
 #include "term/match.h"
 
 /* ~~x  =>  x */

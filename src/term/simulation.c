@@ -30,8 +30,6 @@ struct Simulation {
     TermList leaves; /* the variables and applications that have a cell */
     uint32_t now, points_changed;
     unsigned bound_roles;
-    uint64_t *words; /* room for the widest leaf */
-    uint32_t word_count;
 };
 
 Simulation *simulation_new(Terms *t, Term subject, uint64_t seed)
@@ -80,13 +78,8 @@ static Cell *cell_of(Simulation *s, Term term)
     cell = arena_alloc(arena, sizeof *cell + column_size(node->width, 1));
     cell->column = (Column){cell + 1, node->width};
     map_put(&s->cells, term, (uintptr_t)cell);
-    if (node->kind == NODE_VARIABLE || node->kind == NODE_APPLY) {
+    if (node->kind == NODE_VARIABLE || node->kind == NODE_APPLY)
         VEC_PUSH(arena, s->leaves, term);
-        if (bits_words(node->width) > s->word_count) {
-            s->word_count = bits_words(node->width);
-            s->words = NEW_ARRAY(arena, uint64_t, s->word_count);
-        }
-    }
     return cell;
 }
 
@@ -121,11 +114,12 @@ static const uint64_t *leaf_value(Simulation *s, Term term, unsigned point)
 {
     const Node *node = node_of(s->t, term);
     Model *model = s->models[point];
+    uint64_t *sample = scratch_words(s->t, node->width);
     if (node->kind == NODE_VARIABLE) {
         if (model)
             return model_value(model, term).words;
-        sample_variable(&s->sampler, term, s->points[point], s->words);
-        return s->words;
+        sample_variable(&s->sampler, term, s->points[point], sample);
+        return sample;
     }
     Bits arguments[3];
     uint64_t words[3];
@@ -133,8 +127,8 @@ static const uint64_t *leaf_value(Simulation *s, Term term, unsigned point)
     if (model)
         return model_result(model, node->symbol, arguments).words;
     sample_result(&s->sampler, node, s->points[point],
-                  hash_application(node->symbol, arguments, node->arity), s->words);
-    return s->words;
+                  hash_application(node->symbol, arguments, node->arity), sample);
+    return sample;
 }
 
 static Column evaluate(Simulation *s, Term term);

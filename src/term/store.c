@@ -34,12 +34,19 @@ static uint32_t hash_key(const Key *key)
     return (h * 0x94d049bb133111ebULL) >> 32;
 }
 
+static bool same_key(const Key *a, const Key *b)
+{
+    return a->kind == b->kind && a->width == b->width && a->parameter == b->parameter &&
+           a->operands[0] == b->operands[0] && a->operands[1] == b->operands[1] &&
+           a->operands[2] == b->operands[2];
+}
+
 /* The slot that has the key, or the empty one where it belongs. `wide` is a wide constant. */
 static Memo *find_memo(const Terms *t, const Key *key, uint32_t hash, const Bits *wide)
 {
     for (uint32_t i = hash;; i++) {
         Memo *memo = &t->memos[i & (t->memo_capacity - 1)];
-        if (!memo->term || (memo->hash == hash && memcmp(&memo->key, key, sizeof *key) == 0 &&
+        if (!memo->term || (memo->hash == hash && same_key(&memo->key, key) &&
                             (!wide || bits_equal(*wide, term_bits(t, memo->term)))))
             return memo;
     }
@@ -96,7 +103,9 @@ Term term_constant(Terms *t, Bits bits)
     assert(bits.width);
     bool wide = bits.width > 64;
     size_t size = bits_words(bits.width) * sizeof *bits.words;
-    uint64_t value = wide ? hash_bytes(bits.words, size) : bits.words[0];
+    uint64_t value = bits.words[0];
+    for (uint32_t i = 1; i < bits_words(bits.width); i++)
+        value = hash_mix(value, bits.words[i]);
     Key key = {NODE_CONSTANT, bits.width, 0, {(uint32_t)value, (uint32_t)(value >> 32), 0}};
     uint32_t hash = hash_key(&key);
     Memo *slot = find_memo(t, &key, hash, wide ? &bits : NULL);
@@ -125,14 +134,21 @@ Symbol term_symbol(Terms *t, uint32_t result_width, Flavor flavor, const char *n
     return t->symbols.count - 1;
 }
 
+uint64_t *scratch_words(Terms *t, uint32_t width)
+{
+    if (bits_words(width) > t->scratch_count) {
+        t->scratch_count = 2 * bits_words(width);
+        t->scratch = NEW_ARRAY(t->arena, uint64_t, t->scratch_count);
+    }
+    return t->scratch;
+}
+
 static Term folded(Terms *t, const Node *node)
 {
     Bits operands[3] = {0};
     for (unsigned i = 0; i < node->arity; i++)
         operands[i] = term_bits(t, node->operands[i]);
-    uint64_t few[4];
-    uint32_t count = bits_words(node->width);
-    uint64_t *words = count <= COUNT_OF(few) ? few : NEW_ARRAY(t->arena, uint64_t, count);
+    uint64_t *words = scratch_words(t, node->width);
     compute(node, operands, words);
     return term_constant(t, (Bits){node->width, words});
 }
@@ -161,7 +177,7 @@ static Term rewritten(Terms *t, const Node *node, const Facts *facts)
     if (t->depth == 0)
         t->fuel = FUEL;
     if (t->depth == MOST_DEPTH || t->fuel == 0)
-        return rewrite_trivially(t, node);
+        return 0;
     t->fuel--;
     t->depth++;
     Term term = rewrite(t, node);
@@ -189,6 +205,9 @@ Term term_make(Terms *t, Node node)
         return folded(t, &node);
     if (t->rewrite && (node_commutes(node.kind) || node.kind == NODE_FLOAT_FMA))
         order_operands(t, &node);
+    Term term = t->rewrite ? rewrite_trivially(t, &node) : 0;
+    if (term)
+        return term;
 
     Key key = {node.kind, node.width, node.parameter, {0}};
     memcpy(key.operands, node.operands, sizeof key.operands);
@@ -198,7 +217,6 @@ Term term_make(Terms *t, Node node)
         return slot->term;
 
     Facts facts = facts_derive(t, &node);
-    Term term = 0;
     if (!slot->term) {
         remember(t, slot, (Memo){key, hash, pending});
         term = rewritten(t, &node, &facts);

@@ -42,6 +42,8 @@ struct Terms {
     /* From the hash of a normal form to the first term that had it. */
     Map polynomials, tables;
     uint32_t variables;
+    uint64_t *scratch;
+    uint32_t scratch_count;
     TermList stack;
     uint32_t mark;
     /* How deep rules are nested, and how many more the outermost constructor may try. */
@@ -119,6 +121,9 @@ static inline unsigned float_operands(const Node *node)
 /* The term for an operation, folded and rewritten. The arity and the roles are filled in here. An
  * operation that is asked for while its own rules run is stored as it is, so rules cannot loop. */
 Term term_make(Terms *t, Node node);
+
+/* Room for one value, until a term is made or this is called again. */
+uint64_t *scratch_words(Terms *t, uint32_t width);
 
 /* Visits what is under `root` and not yet done, operands first. A visit makes its term done, and
  * may traverse other terms. */

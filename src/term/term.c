@@ -3,27 +3,31 @@
 
 #include <assert.h>
 
+/* The constant that has `word` at the index and `rest` in its other words. */
+static Term patterned(Terms *t, uint32_t width, uint32_t index, uint64_t word, uint64_t rest)
+{
+    assert(width);
+    uint32_t last = (width - 1) / 64;
+    uint64_t only, *words = last ? scratch_words(t, width) : &only;
+    for (uint32_t i = 0; i <= last; i++)
+        words[i] = i == index ? word : rest;
+    words[last] &= low_mask(width - (64 * last));
+    return term_constant(t, (Bits){width, words});
+}
+
 Term term_unsigned(Terms *t, uint32_t width, uint64_t value)
 {
-    if (width > 64)
-        return term_constant(t, bits_from_u64(t->arena, width, value));
-    value &= low_mask(width);
-    return term_constant(t, (Bits){width, &value});
+    return patterned(t, width, 0, value, 0);
 }
 
 Term term_signed(Terms *t, uint32_t width, int64_t value)
 {
-    return value < 0 && width > 64 ? term_not(t, term_unsigned(t, width, ~value))
-                                   : term_unsigned(t, width, value);
+    return patterned(t, width, 0, value, value < 0 ? UINT64_MAX : 0);
 }
 
 Term term_power(Terms *t, uint32_t width, uint32_t bit)
 {
-    if (bit < 64 || bit >= width)
-        return term_unsigned(t, width, bit < 64 ? 1ULL << bit : 0);
-    uint64_t *words = NEW_ARRAY(t->arena, uint64_t, bits_words(width));
-    words[bit / 64] = 1ULL << (bit % 64);
-    return term_constant(t, (Bits){width, words});
+    return patterned(t, width, bit / 64, 1ULL << (bit % 64), 0);
 }
 
 Term term_apply(Terms *t, Symbol symbol, Term a, Term b, Term c)

@@ -36,6 +36,9 @@ Term twins_parse(Twins *twins, uint32_t width, const char *text);
 extern const Format tiny_format, half_format, bfloat_format, float_format, double_format,
     quad_format;
 
+/* The usual format of the width, or else the tiny one. */
+Format format_of(uint32_t width);
+
 typedef struct Generator {
     Twins *twins;
     uint64_t seed;
@@ -48,6 +51,12 @@ typedef struct Generator {
 Generator generator_new(Twins *twins, uint64_t seed, uint32_t width, bool floats);
 /* Adds a plain term, made mostly of the latest ones. */
 Term generate(Generator *generator);
+
+/* The term with a few constants, operands or operations changed. */
+Term mutated(Terms *t, Term term, uint64_t seed);
+
+/* SELCHECK_TEST_EFFORT, or 1: it multiplies the number of random cases. */
+uint64_t test_effort(void);
 
 Suite *rule_suite(void);
 Suite *random_suite(void);

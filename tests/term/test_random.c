@@ -4,8 +4,6 @@
 #include "term/bounds.h"
 #include "term/simulation.h"
 
-#include <stdlib.h>
-
 enum { TERMS_EACH = 24 };
 
 static const struct {
@@ -58,12 +56,9 @@ static void check_seed(uint64_t seed, uint32_t width, bool floats)
     arena_free(&twins.arena);
 }
 
-/* SELCHECK_TEST_EFFORT multiplies the number of seeds. */
 START_TEST(rules_keep_values)
 {
-    const char *effort = getenv("SELCHECK_TEST_EFFORT");
-    uint64_t seeds = kinds[_i].seeds * (effort ? strtoul(effort, NULL, 10) : 1);
-    for (uint64_t seed = 0; seed < seeds; seed++)
+    for (uint64_t seed = 0; seed < kinds[_i].seeds * test_effort(); seed++)
         check_seed(seed, kinds[_i].width, kinds[_i].floats);
 }
 END_TEST

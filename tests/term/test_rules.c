@@ -2,7 +2,9 @@
  * without rules. */
 #include "fixture.h"
 
+#include "term/enumeration.h"
 #include "term/rewrite.h"
+#include "term/simulation.h"
 
 typedef struct Example {
     const char *rule;
@@ -214,6 +216,27 @@ START_TEST(rule_fires_and_holds)
 }
 END_TEST
 
+/* Examples with other constants, operands and operations probe the edges of each rule's pattern. */
+START_TEST(rule_holds_nearby)
+{
+    for (uint64_t seed = 0; seed < 60 * test_effort(); seed++) {
+        Twins twins;
+        twins_init(&twins);
+        Terms *t = twins.plain;
+        Term before =
+            mutated(t, twins_parse(&twins, examples[_i].width, examples[_i].before), seed);
+        Term after = twins_plain(&twins, twins_rewritten(&twins, before)),
+             differ = term_ne(t, before, after);
+        bool equal = enumeration_new(t, differ, 16) && term_width(t, before) <= 64
+                         ? never_holds(t, differ)
+                         : !simulation_truth(simulation_new(t, differ, seed), differ);
+        if (!equal)
+            ck_abort_msg("%s\nbecame\n%s", term_string(t, before), term_string(t, after));
+        arena_free(&twins.arena);
+    }
+}
+END_TEST
+
 START_TEST(every_rule_has_an_example)
 {
     for (const Topic *topic = rewrite_topics; topic->rules; topic++) {
@@ -278,6 +301,7 @@ Suite *rule_suite(void)
     TCase *tests = tcase_create("rules");
     tcase_set_timeout(tests, 0);
     tcase_add_loop_test(tests, rule_fires_and_holds, 0, COUNT_OF(examples));
+    tcase_add_loop_test(tests, rule_holds_nearby, 0, COUNT_OF(examples));
     tcase_add_loop_test(tests, near_miss_stays_apart, 0, COUNT_OF(twins_that_differ));
     tcase_add_test(tests, every_rule_has_an_example);
     suite_add_tcase(suite, tests);
