@@ -78,8 +78,7 @@ const Kernels *kernels_by_speed(unsigned rank)
 #ifdef __x86_64__
     /* The C library has asked the processor already, which is slow in a virtual machine. */
     bool avx2 = CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(FMA);
-    if (avx2 && CPU_FEATURE_ACTIVE(AVX512BW) && CPU_FEATURE_ACTIVE(AVX512DQ) &&
-        CPU_FEATURE_ACTIVE(AVX512VL) && rank-- == 0)
+    if (avx2 && CPU_FEATURE_ACTIVE(AVX512BW) && CPU_FEATURE_ACTIVE(AVX512DQ) && rank-- == 0)
         return &avx512_kernels;
     if (avx2 && rank-- == 0)
         return &avx2_kernels;

@@ -1,7 +1,7 @@
 #include "term/kernel.h"
 
 #ifdef __x86_64__
-#define KERNEL_TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,fma")))
+#define KERNEL_TARGET __attribute__((target("avx512f,avx512bw,avx512dq,fma")))
 #include "term/kernel_body.h"
 
 #include <immintrin.h>
