@@ -1,5 +1,6 @@
 #include "refine/attempt.h"
 
+#include "refine/caveats.h"
 #include "refine/replay.h"
 #include "solve/reasons.h"
 

@@ -5,6 +5,9 @@
 
 #include "refine/game.h"
 
+/* With more ways of being undefined than this, the excuse is most of each question. */
+enum { LONG_EXCUSE = 8 };
+
 typedef struct Part {
     Term excusable, unexcusable;
     Goals goals;
@@ -30,12 +33,14 @@ static uint32_t *join_obligations(const Obligations *obligations, bool splits)
     Arena *arena = obligations->env->arena;
     uint32_t *parents = NEW_ARRAY(arena, uint32_t, obligations->list.count);
     Map owners = {.arena = arena};
+    bool has_long_excuse = obligations->runs[SOURCE]->undefined.count > LONG_EXCUSE;
     for (uint32_t i = 0; splits && i < obligations->list.count; i++) {
         const Obligation *obligation = &obligations->list.items[i];
         TermList shared = {0};
         term_variables(t, &obligation->fails, 1, ROLES_SOURCE, &shared);
         if (!shared.count && !obligation->is_lane)
-            VEC_PUSH(arena, shared, obligation->source ? TERM_TRUE : TERM_FALSE);
+            VEC_PUSH(arena, shared,
+                     obligation->source && !has_long_excuse ? TERM_TRUE : TERM_FALSE);
         parents[i] = i;
         for (uint32_t j = 0; j < shared.count; j++) {
             uint32_t owner = map_get(&owners, shared.items[j]);
@@ -110,7 +115,7 @@ static Answer play_all(Inquiry *inquiry, const Obligations *obligations, Parts p
         if (answer.status == STATUS_SATISFIABLE)
             return answer;
         part->holds = answer.status == STATUS_UNSATISFIABLE;
-        part->holds_anywhere = part->holds && inquiry->assumed == TERM_TRUE;
+        part->holds_anywhere = part->holds && !inquiry->uses_layout;
         if (!part->holds)
             result = answer;
     }

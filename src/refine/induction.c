@@ -24,6 +24,7 @@ typedef struct Cut {
     State state;
     const Lane **phis;
     uint32_t undefined_count;
+    bool has_stored_undef;
 } Cut;
 
 typedef struct SourcePhi {
@@ -82,7 +83,8 @@ static uint64_t key_of(const Pair *pair, Side side, uint32_t index)
 static Cut *cut_here(Run *run, const Loop *loop, const Lane **phis)
 {
     Cut cut = {run_guard(run), run->state,
-               arena_copy(run->arena, phis, loop->phi_count * sizeof *phis), run->undefined.count};
+               arena_copy(run->arena, phis, loop->phi_count * sizeof *phis), run->undefined.count,
+               run->stores_undef};
     return arena_copy(run->arena, &cut, sizeof cut);
 }
 
@@ -211,6 +213,7 @@ static void oblige_links(Induction *induction, Obligations *guesses, Obligation 
                             ? entry_lane(pair, source, i, j)
                             : linked_lane(source->t, link->kind, theirs->phis[link->phi][j],
                                           ours->phis[i][j]);
+        like.is_lane = count > 1;
         SourcePhi *phi = &pair->source_phis[i];
         oblige_lanes(guesses, tagged(induction, like, (Guess){arrival, NULL, phi, phi->tried}),
                      ours->phis[i], wanted, count);
@@ -307,10 +310,10 @@ static bool finds_more_undef(Induction *induction, const Run *target)
     bool found = false;
     for (uint32_t i = 0; i < induction->count; i++) {
         Pair *pair = &induction->pairs[i];
-        if (pair->has_effects && target->stores_undef && !induction->memory_varies)
-            found = induction->memory_varies = true;
         for (Arrival arrival = ON_ENTRY; arrival < ARRIVALS; arrival++) {
             const Cut *cut = pair->cuts[TARGET][arrival];
+            if (cut && cut->has_stored_undef && pair->has_effects && !induction->memory_varies)
+                found = induction->memory_varies = true;
             for (uint32_t j = 0; cut && j < pair->loops[TARGET]->phi_count; j++)
                 if (!pair->target_phis[j].varies &&
                     (lanes_roles(target->t, cut->phis[j], phi_of(pair, TARGET, j)->type->lanes) &

@@ -24,7 +24,6 @@ void oblige_lanes(Obligations *obligations, Obligation like, const Lane *source,
         lane.fails = term_and(t, like.fails, lane_not_refined(t, source[i], target[i]));
         lane.source = source[i].bits;
         lane.target = target[i].bits;
-        lane.is_lane = count > 1;
         oblige(obligations, lane);
     }
 }
@@ -53,7 +52,7 @@ static void oblige_defined(Obligations *obligations)
             oblige(obligations, (Obligation){"undefined", .fails = target->undefined.items[i]});
 }
 
-static bool have_same_callee(const Environment *env, const Event *a, const Event *b)
+bool have_same_callee(const Environment *env, const Event *a, const Event *b)
 {
     return a->lane_count == b->lane_count && callee_of(env, a->call) == callee_of(env, b->call);
 }
@@ -65,8 +64,11 @@ static void oblige_same_call(Obligations *obligations, Term both, const Event *s
     Terms *t = obligations->env->t;
     if (promises_more(source->call, target->call))
         oblige(obligations, (Obligation){"calls", .fails = both});
-    oblige_lanes(obligations, (Obligation){"arguments", .fails = both}, source->arguments,
-                 target->arguments, source->lane_count);
+    bool passes_vector = false;
+    for (uint32_t i = 0; i < source->call->operand_count; i++)
+        passes_vector |= source->call->operands[i]->type->kind == TYPE_VECTOR;
+    oblige_lanes(obligations, (Obligation){"arguments", both, .is_lane = passes_vector},
+                 source->arguments, target->arguments, source->lane_count);
     oblige_memory(obligations, (Obligation){"memory", .fails = both},
                   (Moment){obligations->runs[SOURCE], &source->state, &source->reach},
                   (Moment){obligations->runs[TARGET], &target->state, &target->reach},
@@ -145,116 +147,12 @@ void oblige_refinement(Obligations *obligations)
                                                                  target->unwinds_aside)});
     /* If only the source gets there, the obligation above fails anyway. */
     if (source->result && target->result)
-        oblige_lanes(obligations, (Obligation){"result", .fails = source->returns}, source->result,
-                     target->result, source->function->result_type->lanes);
+        oblige_lanes(obligations,
+                     (Obligation){"result", source->returns,
+                                  .is_lane = source->function->result_type->lanes > 1},
+                     source->result, target->result, source->function->result_type->lanes);
     oblige_memory(
         obligations,
         (Obligation){"memory", .fails = term_or(t, source->returns, source->unwinds_aside)},
         (Moment){source, &source->last, NULL}, (Moment){target, &target->last, NULL}, TERM_TRUE);
-}
-
-static bool has_line(const char *lines, const char *line, size_t length)
-{
-    for (const char *at = lines; *at; at += strcspn(at, "\n"), at += *at == '\n')
-        if (strcspn(at, "\n") == length && strncmp(at, line, length) == 0)
-            return true;
-    return false;
-}
-
-/* The source makes the same promise, of the same address or call. */
-static Term is_pledged(const Run *source, const Pledge *pledge, const char *line, size_t length)
-{
-    Terms *t = source->t;
-    Term pledged = TERM_FALSE;
-    for (uint32_t i = 0; i < source->pledges.count; i++) {
-        const Pledge *other = &source->pledges.items[i];
-        if ((other->instruction->opcode == OP_CALL) != (pledge->instruction->opcode == OP_CALL) ||
-            !other->subject != !pledge->subject ||
-            !has_line(other->instruction->promise, line, length))
-            continue;
-        if (other->guard == pledge->guard && other->subject == pledge->subject)
-            return TERM_TRUE;
-        if (!pledge->subject)
-            pledged = term_or(t, pledged, other->guard);
-        else if (term_width(t, other->subject) == term_width(t, pledge->subject))
-            pledged = term_or(
-                t, pledged, term_and(t, other->guard, term_eq(t, other->subject, pledge->subject)));
-    }
-    return pledged;
-}
-
-static void add_caveats(Arena *arena, Caveats *to, const Caveats *from)
-{
-    for (uint32_t i = 0; i < from->count; i++)
-        VEC_PUSH(arena, *to, from->items[i]);
-}
-
-Caveats find_gaps(const Obligations *obligations)
-{
-    Terms *t = obligations->env->t;
-    Arena *arena = obligations->env->arena;
-    const Run *target = obligations->runs[TARGET];
-    Caveats gaps = {0};
-    for (Side side = SOURCE; side < SIDES; side++)
-        add_caveats(arena, &gaps, &obligations->runs[side]->gaps);
-    for (uint32_t i = 0; i < target->pledges.count; i++) {
-        const Pledge *pledge = &target->pledges.items[i];
-        for (const char *at = pledge->instruction->promise; *at; at += *at == '\n') {
-            size_t length = strcspn(at, "\n");
-            Term is_new =
-                term_and(t, pledge->guard,
-                         term_not(t, is_pledged(obligations->runs[SOURCE], pledge, at, length)));
-            if (is_new != TERM_FALSE)
-                VEC_PUSH(arena, gaps,
-                         (Caveat){is_new,
-                                  arena_printf(arena, "the target adds %.*s, which is not modelled",
-                                               (int)strcspn(at, " \n"), at),
-                                  true});
-            at += length;
-        }
-    }
-    return gaps;
-}
-
-/* The callee is the same in both, but is taken to do all that each call allows. */
-static void doubt_weaker_calls(const Obligations *obligations, Caveats *doubts)
-{
-    const Environment *env = obligations->env;
-    const Run *source = obligations->runs[SOURCE], *target = obligations->runs[TARGET];
-    for (uint32_t j = 0; j < target->calls.count; j++) {
-        const Event *call = target->calls.items[j];
-        for (uint32_t i = 0; callee_of(env, call->call)->effects_vary && i < source->calls.count;
-             i++)
-            if (have_same_callee(env, source->calls.items[i], call) &&
-                promises_more(call->call, source->calls.items[i]->call))
-                VEC_PUSH(env->arena, *doubts,
-                         (Caveat){call->guard, "the target drops what a call promises of memory",
-                                  false});
-    }
-}
-
-static void doubt_escapes(const Obligations *obligations, Caveats *doubts)
-{
-    Terms *t = obligations->env->t;
-    const Run *source = obligations->runs[SOURCE], *target = obligations->runs[TARGET];
-    for (uint32_t i = 0; source->calls.count && i < obligations->env->objects->hidden.count; i++) {
-        Term only_one =
-            term_xor(t, source->last.standings[i].escaped, target->last.standings[i].escaped);
-        if (only_one != TERM_FALSE)
-            VEC_PUSH(source->arena, *doubts,
-                     (Caveat){term_and(t, only_one, term_and(t, source->returns, target->returns)),
-                              "an object escapes in only one of the functions", false});
-    }
-}
-
-Caveats find_doubts(const Obligations *obligations)
-{
-    Caveats doubts = {0};
-    for (Side side = SOURCE; side < SIDES; side++) {
-        add_caveats(obligations->env->arena, &doubts, &obligations->runs[side]->gaps);
-        add_caveats(obligations->env->arena, &doubts, &obligations->runs[side]->doubts);
-    }
-    doubt_weaker_calls(obligations, &doubts);
-    doubt_escapes(obligations, &doubts);
-    return doubts;
 }

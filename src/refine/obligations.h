@@ -33,8 +33,6 @@ void oblige_memory(Obligations *obligations, Obligation like, Moment source, Mom
 /* The definition of refinement. */
 void oblige_refinement(Obligations *obligations);
 
-/* Where a proof, or a counterexample, may be false because of what is not modelled. */
-Caveats find_gaps(const Obligations *obligations);
-Caveats find_doubts(const Obligations *obligations);
+bool have_same_callee(const Environment *env, const Event *a, const Event *b);
 
 #endif

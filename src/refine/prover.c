@@ -1,5 +1,7 @@
 #include "refine/prover.h"
 
+#include "semantics/layout.h"
+
 /* Fewer axioms than this are cheaper to add together than to find one by one. */
 enum { FEW_AXIOMS = 40 };
 
@@ -49,12 +51,16 @@ static bool assume_broken_axioms(Inquiry *inquiry, Model *model)
     }
     for (uint32_t i = 0; is_broken && axioms->count < FEW_AXIOMS && i < axioms->count; i++)
         inquiry->assumed = term_and(inquiry->t, inquiry->assumed, axioms->items[i]);
+    inquiry->uses_layout |= is_broken;
     return is_broken;
 }
 
 Answer inquire(Inquiry *inquiry, Term condition, bool for_all, Effort effort)
 {
     Prover *prover = inquiry->prover;
+    Term placed = placement_axioms(inquiry->env, condition);
+    inquiry->uses_layout |= placed != TERM_TRUE;
+    condition = term_and(inquiry->t, placed, condition);
     for (;;) {
         Term question = term_and(inquiry->t, inquiry->assumed, condition);
         if (for_all)

@@ -19,7 +19,7 @@ typedef struct Inquiry {
     Prover *prover;
     Environment *env;
     Terms *t;
-    bool has_axioms;
+    bool has_axioms, uses_layout;
     TermList axioms;
     Term assumed;
 } Inquiry;

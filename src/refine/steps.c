@@ -164,9 +164,11 @@ static bool judge_steps(Stepper *stepper, Attempt *attempt, bool *is_proved)
     for (uint32_t id = 0; id < stepper->check->functions[TARGET]->value_count; id++) {
         const Step *step = stepper->steps[TARGET][id];
         if (step && step->lanes[SOURCE])
-            oblige_lanes(
-                obligations, (Obligation){"result", step->guard, .has_own_excuse = true, .tag = id},
-                step->lanes[SOURCE], step->lanes[TARGET], step->values[TARGET]->type->lanes);
+            oblige_lanes(obligations,
+                         (Obligation){"result", step->guard, .is_lane = true,
+                                      .has_own_excuse = true, .tag = id},
+                         step->lanes[SOURCE], step->lanes[TARGET],
+                         step->values[TARGET]->type->lanes);
     }
     uint32_t of_steps = obligations->list.count;
     oblige_refinement(obligations);

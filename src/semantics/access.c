@@ -148,16 +148,17 @@ static void fill(Run *run, Place place, Term length, Byte byte)
 static void copy(Run *run, Place to, Place from, Term length)
 {
     uint32_t size = short_length(run->t, length);
-    /* It may carry what is uninitialized out of a local. */
-    run->stores_undef |= object_is_local(run->t, from.object) != TERM_FALSE &&
-                         object_is_local(run->t, to.object) != TERM_TRUE;
     if (!size) {
+        /* It may carry what is uninitialized out of a local, or undef out of a constant. */
+        run->stores_undef |= object_is_local(run->t, from.object) != TERM_FALSE ||
+                             object_is_constant(run->t, from.object) != TERM_FALSE;
         memory_copy(run, to, from, length);
         return;
     }
     const Byte *bytes = load_bytes(run, from, size);
     for (uint32_t i = 0; i < size; i++)
-        run->stores_undef |= (term_roles(run->t, bytes[i].lane.bits) & undef_role(run)) != 0;
+        run->stores_undef |= bytes[i].fresh != TERM_FALSE ||
+                             (lanes_roles(run->t, &bytes[i].lane, 1) & undef_role(run));
     /* LLVM copies such a range as one integer, which it knows to spread poison. */
     for (uint32_t i = 1; run->side == SOURCE && size <= WIDEST_WORD && i < size; i++)
         doubt_if(run, term_xor(run->t, bytes[0].lane.poison, bytes[i].lane.poison),

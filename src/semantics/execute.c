@@ -157,13 +157,6 @@ static void note_pledge(Run *run, const Value *operation, Operands operands)
     else if (operation->opcode == OP_LOAD || operation->opcode == OP_STORE)
         pledge.subject = at_rest(run, operands[operation->opcode == OP_STORE][0]).bits;
     VEC_PUSH(run->arena, run->pledges, pledge);
-    /* Such promises are about what writes can affect. */
-    if (run->side == SOURCE && (run->state.memory || operation->opcode != OP_LOAD) &&
-        strcmp(operation->promise, "tail") != 0 && strcmp(operation->promise, "tail\n") != 0)
-        doubt_if(run, TERM_TRUE,
-                 arena_printf(run->arena,
-                              "the counterexample may rest on %.*s, which is not modelled",
-                              (int)strcspn(operation->promise, " \n"), operation->promise));
 }
 
 const Lane *evaluate(Run *run, const Value *operation)

@@ -37,6 +37,7 @@ static void place(Environment *env, NamedObject *object, const char *name)
         zeros = 0;
     }
     Term high = term_variable(t, bits - zeros, ROLE_INPUT, FLAVOR_ADDRESS, name ? name : "local");
+    map_put(&env->objects->by_start, high, (uintptr_t)object);
     object->start = zeros ? term_concat(t, high, term_unsigned(t, zeros, 0)) : high;
     object->length = term_unsigned(t, bits, object->size);
 }
@@ -215,7 +216,8 @@ static void survey(Environment *env, Side side, Pass pass)
 void objects_init(Environment *env)
 {
     Objects *objects = env->objects = NEW(env->arena, Objects);
-    objects->by_number.arena = objects->by_definition.arena = objects->extents.arena = env->arena;
+    objects->by_start.arena = objects->by_number.arena = objects->by_definition.arena =
+        objects->extents.arena = env->arena;
     if (env->functions[SOURCE]->global_count + env->functions[TARGET]->global_count <
         MOST_NAMED_OBJECTS)
         name_globals(env);

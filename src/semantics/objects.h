@@ -7,6 +7,8 @@
 
 enum { COUNTER_BITS = 32 }; /* of the counts of calls */
 
+enum { MOST_ACCESSED = 48 }; /* objects that are kept apart from each other */
+
 typedef struct NamedObject {
     uint32_t number;
     const Global *globals[SIDES];
@@ -22,7 +24,7 @@ typedef struct Objects {
     VEC(NamedObject *) globals;
     /* Those that a callee cannot reach until they escape: locals, and of noalias arguments. */
     VEC(NamedObject *) hidden;
-    Map by_number, by_definition, extents;
+    Map by_number, by_definition, by_start, extents;
     TermList accessed; /* objects that a run has accessed in address space 0 */
     uint32_t accessed_bits;
     const char *refusal;
@@ -56,6 +58,8 @@ typedef struct Extent {
     Term is_sound; /* it does not wrap, and has less than half of all addresses */
 } Extent;
 
+/* The axioms of the layout make it sound. */
+Extent named_extent(Terms *t, const NamedObject *named, uint32_t bits);
 Extent object_extent(Environment *env, Term object, uint32_t address_bits);
 /* Do `size` bytes from `address` lie in the object? With a size of zero, its end does too. */
 Term object_contains(Environment *env, Term object, Term address, Term size, bool null_is_valid);
@@ -63,9 +67,5 @@ Term object_is_writable(Environment *env, Term object);
 /* How many calls that may free it takes to end the object; zero if it lasts. */
 Term object_freed_after(Environment *env, Term object);
 void object_note_access(Environment *env, Term object, const Type *pointer);
-
-/* What holds of every real layout of the objects, or may be chosen to hold by the source. Few
- * proofs need any of it, and every counterexample needs all. */
-TermList layout_axioms(Environment *env);
 
 #endif

@@ -1,0 +1,125 @@
+#include "refine/caveats.h"
+
+#include "semantics/callees.h"
+
+static bool has_line(const char *lines, const char *line, size_t length)
+{
+    for (const char *at = lines; *at; at += strcspn(at, "\n"), at += *at == '\n')
+        if (strcspn(at, "\n") == length && strncmp(at, line, length) == 0)
+            return true;
+    return false;
+}
+
+/* The source makes the same promise, of the same address or call. */
+static Term is_pledged(const Run *source, const Pledge *pledge, const char *line, size_t length)
+{
+    Terms *t = source->t;
+    Term pledged = TERM_FALSE;
+    for (uint32_t i = 0; i < source->pledges.count; i++) {
+        const Pledge *other = &source->pledges.items[i];
+        if ((other->instruction->opcode == OP_CALL) != (pledge->instruction->opcode == OP_CALL) ||
+            !other->subject != !pledge->subject ||
+            !has_line(other->instruction->promise, line, length))
+            continue;
+        if (other->guard == pledge->guard && other->subject == pledge->subject)
+            return TERM_TRUE;
+        if (!pledge->subject)
+            pledged = term_or(t, pledged, other->guard);
+        else if (term_width(t, other->subject) == term_width(t, pledge->subject))
+            pledged = term_or(
+                t, pledged, term_and(t, other->guard, term_eq(t, other->subject, pledge->subject)));
+    }
+    return pledged;
+}
+
+static void add_caveats(Arena *arena, Caveats *to, const Caveats *from)
+{
+    for (uint32_t i = 0; i < from->count; i++)
+        VEC_PUSH(arena, *to, from->items[i]);
+}
+
+Caveats find_gaps(const Obligations *obligations)
+{
+    Terms *t = obligations->env->t;
+    Arena *arena = obligations->env->arena;
+    const Run *target = obligations->runs[TARGET];
+    Caveats gaps = {0};
+    for (Side side = SOURCE; side < SIDES; side++)
+        add_caveats(arena, &gaps, &obligations->runs[side]->gaps);
+    for (uint32_t i = 0; i < target->pledges.count; i++) {
+        const Pledge *pledge = &target->pledges.items[i];
+        for (const char *at = pledge->instruction->promise; *at; at += *at == '\n') {
+            size_t length = strcspn(at, "\n");
+            Term is_new =
+                term_and(t, pledge->guard,
+                         term_not(t, is_pledged(obligations->runs[SOURCE], pledge, at, length)));
+            if (is_new != TERM_FALSE)
+                VEC_PUSH(arena, gaps,
+                         (Caveat){is_new,
+                                  arena_printf(arena, "the target adds %.*s, which is not modelled",
+                                               (int)strcspn(at, " \n"), at),
+                                  true});
+            at += length;
+        }
+    }
+    return gaps;
+}
+
+/* The callee is the same in both, but is taken to do all that each call allows. */
+static void doubt_weaker_calls(const Obligations *obligations, Caveats *doubts)
+{
+    const Environment *env = obligations->env;
+    const Run *source = obligations->runs[SOURCE], *target = obligations->runs[TARGET];
+    for (uint32_t j = 0; j < target->calls.count; j++) {
+        const Event *call = target->calls.items[j];
+        for (uint32_t i = 0; callee_of(env, call->call)->effects_vary && i < source->calls.count;
+             i++)
+            if (have_same_callee(env, source->calls.items[i], call) &&
+                promises_more(call->call, source->calls.items[i]->call))
+                VEC_PUSH(env->arena, *doubts,
+                         (Caveat){call->guard, "the target drops what a call promises of memory",
+                                  false});
+    }
+}
+
+static void doubt_escapes(const Obligations *obligations, Caveats *doubts)
+{
+    Terms *t = obligations->env->t;
+    const Run *source = obligations->runs[SOURCE], *target = obligations->runs[TARGET];
+    for (uint32_t i = 0; source->calls.count && i < obligations->env->objects->hidden.count; i++) {
+        Term only_one =
+            term_xor(t, source->last.standings[i].escaped, target->last.standings[i].escaped);
+        if (only_one != TERM_FALSE)
+            VEC_PUSH(source->arena, *doubts,
+                     (Caveat){term_and(t, only_one, term_and(t, source->returns, target->returns)),
+                              "an object escapes in only one of the functions", false});
+    }
+}
+
+/* They are about what writes can affect. */
+static void doubt_pledges(const Run *source, Caveats *doubts)
+{
+    for (uint32_t i = 0; source->write_count && i < source->pledges.count; i++) {
+        const Pledge *pledge = &source->pledges.items[i];
+        const char *promise = pledge->instruction->promise;
+        VEC_PUSH(source->arena, *doubts,
+                 (Caveat){pledge->guard,
+                          arena_printf(source->arena,
+                                       "the counterexample may rest on %.*s, which is not modelled",
+                                       (int)strcspn(promise, " \n"), promise),
+                          false});
+    }
+}
+
+Caveats find_doubts(const Obligations *obligations)
+{
+    Caveats doubts = {0};
+    for (Side side = SOURCE; side < SIDES; side++) {
+        add_caveats(obligations->env->arena, &doubts, &obligations->runs[side]->gaps);
+        add_caveats(obligations->env->arena, &doubts, &obligations->runs[side]->doubts);
+    }
+    doubt_weaker_calls(obligations, &doubts);
+    doubt_escapes(obligations, &doubts);
+    doubt_pledges(obligations->runs[SOURCE], &doubts);
+    return doubts;
+}
