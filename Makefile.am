@@ -36,6 +36,7 @@ include src/explain/Layer.am
 include src/api/Layer.am
 include src/report/Layer.am
 include src/cli/Layer.am
+include tests/soundness/Layer.am
 
 # The manual, and the rules and examples that it speaks of.
 install-data-local:

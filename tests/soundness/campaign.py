@@ -1,0 +1,103 @@
+"""Has selcheck's ladder, the oracle, and on request Z3 alone and alive-tv, judge random pairs.
+
+Each seed adds a line to OUTPUT/seeds.jsonl, and is left out when the run is resumed. Each pair on
+which they disagree is shrunk, and saved in OUTPUT. The status is 1 if there is one.
+"""
+
+import argparse
+import json
+import sys
+import time
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+import judges
+from pairs import module, pairs_of
+from shrink import shrink
+
+SHRINKING_SECONDS = 15
+
+
+def arguments():
+    parser = argparse.ArgumentParser(prog="soundness", description=__doc__)
+    parser.add_argument("first", type=int, help="the first seed")
+    parser.add_argument("last", type=int, help="the last seed")
+    parser.add_argument("--selcheck", required=True)
+    parser.add_argument("--oracle", required=True)
+    parser.add_argument("--output", type=Path, required=True)
+    parser.add_argument("--pairs", type=int, default=1000, help="of each seed")
+    parser.add_argument(
+        "--timeout", type=float, default=0.2, help="seconds for a pair, or a query of alive-tv"
+    )
+    parser.add_argument("--z3", action="store_true", help="also ask selcheck --solver=z3")
+    parser.add_argument("--alive-tv", metavar="PATH", help="also ask this, on narrow pairs only")
+    return parser.parse_args()
+
+
+def panel(options):
+    timeout = f"--timeout={options.timeout}"
+    chosen = {
+        "ladder": partial(judges.selcheck, options.selcheck, [timeout]),
+        "oracle": partial(judges.oracle, options.oracle),
+    }
+    if options.z3:
+        chosen["z3"] = partial(judges.selcheck, options.selcheck, [timeout, "--solver=z3"])
+    if options.alive_tv:
+        chosen["alive"] = partial(judges.alive, options.alive_tv, round(1000 * options.timeout))
+    return chosen
+
+
+def save(path, chosen, pair, kind):
+    involved = {name: judge for name, judge in chosen.items() if name == "ladder" or name in kind}
+    deadline = time.monotonic() + SHRINKING_SECONDS
+
+    def still_disagrees(candidate):
+        try:
+            return (
+                time.monotonic() < deadline
+                and judges.disagreement(judges.judge_all(involved, [candidate])[0]) == kind
+            )
+        except judges.Malformed:
+            return False
+
+    pair = shrink(pair, still_disagrees)
+    verdicts = judges.judge_all(chosen, [pair])[0]
+    lines = [f"; {name}: {verdict} {reason}\n" for name, (verdict, reason) in verdicts.items()]
+    proof = module([pair.source.replace("@f(", "@src("), pair.target.replace("@f(", "@tgt(")])
+    path.write_text("".join([f"; pair: {pair.origin}\n", *lines, proof]))
+    print(path, flush=True)
+
+
+def run_seed(options, seed):
+    chosen, counts = panel(options), Counter()
+    pairs = pairs_of(seed, options.pairs, narrow=True if options.alive_tv else None)
+    for index, (pair, verdicts) in enumerate(
+        zip(pairs, judges.judge_all(chosen, pairs), strict=True)
+    ):
+        counts["pairs"] += 1
+        counts.update(f"{name} {verdict}" for name, (verdict, _) in verdicts.items())
+        if kind := judges.disagreement(verdicts):
+            counts.update(["disagreements", kind])
+            save(options.output / f"{kind}-{seed}-{index}.ll", chosen, pair, kind)
+    return counts
+
+
+def main():
+    options = arguments()
+    options.output.mkdir(parents=True, exist_ok=True)
+    with (options.output / "seeds.jsonl").open("a+", buffering=1) as log:
+        log.seek(0)
+        done = dict(json.loads(line) for line in log)
+        for seed in range(options.first, options.last + 1):
+            if seed not in done:
+                done[seed] = run_seed(options, seed)
+                print(json.dumps([seed, done[seed]]), file=log)
+    total = sum(map(Counter, done.values()), Counter())
+    for name, count in sorted(total.items()):
+        print(f"{count:9} {name}")
+    return total["disagreements"] > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

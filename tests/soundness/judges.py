@@ -1,0 +1,110 @@
+"""Those who give verdicts on pairs, and what it means for them to disagree."""
+
+import json
+import re
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from pairs import module
+
+REFUTED = ("invalid", "undef-only", "by-undef")
+
+
+class Malformed(Exception):
+    """selcheck did not read the modules."""
+
+
+@contextmanager
+def modules(pairs):
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = [Path(scratch, "source.ll"), Path(scratch, "target.ll")]
+        for side, path in enumerate(paths):
+            path.write_text(module(pair[side] for pair in pairs))
+        yield paths
+
+
+def output(*command):
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout
+
+
+def selcheck(program, options, pairs):
+    with modules(pairs) as paths:
+        report = json.loads(
+            output(
+                program,
+                "--format=json",
+                "--jobs=1",
+                "--strict",
+                "--no-repair",
+                "--profile=off",
+                *options,
+                *paths,
+            )
+        )
+    if len(report["results"]) != len(pairs):
+        raise Malformed(report["notes"])
+    return [
+        (
+            "undef-only" if result["undef_only"] else result["verdict"],
+            result["reason"] or result["method"],
+        )
+        for result in report["results"]
+    ]
+
+
+def oracle(program, pairs, effort=1):
+    with modules(pairs) as paths:
+        lines = subprocess.run(
+            [program, *paths, str(effort)], stdout=subprocess.PIPE, text=True, check=True
+        ).stdout.splitlines()
+    return [line.partition(" ")[::2] for line in lines]
+
+
+def may_loop(function):
+    return any(
+        f"\n{branch[1]}:" in function[: branch.start()]
+        for branch in re.finditer(r"label %([\w.]+)", function)
+    )
+
+
+def alive(program, milliseconds, pairs):
+    """alive-tv does not say whether a fault needs undef, and calls a loop correct up to its bound."""
+    with modules(pairs) as paths:
+        text = output(program, f"--smt-to={milliseconds}", *paths)
+    verdicts = [("unknown", "")] * len(pairs)
+    for section in text.split("-" * 40):
+        name = re.search(r"^define .*@f(\d+)\(", section, re.MULTILINE)
+        fault = re.search(r"^ERROR: (.*)", section, re.MULTILINE)
+        if name and "seems to be correct" in section:
+            pair = pairs[int(name[1])]
+            verdicts[int(name[1])] = (
+                "bounded" if may_loop(pair.source) or may_loop(pair.target) else "valid",
+                "",
+            )
+        elif name and fault and "\nExample:" in section:
+            verdicts[int(name[1])] = ("refuted", fault[1])
+    return verdicts
+
+
+def disagreement(verdicts):
+    """The kind of disagreement among the verdicts of each judge on one pair, or None."""
+    for judge, (verdict, _) in verdicts.items():
+        if verdict == "error":
+            return f"{judge}-error"
+    for first, (one, _) in verdicts.items():
+        for second, (other, _) in verdicts.items():
+            if one == "valid" and other in (*REFUTED, "refuted"):
+                return f"{first}-proves-{second}-refutes"
+    for first, (one, _) in verdicts.items():
+        for second, (other, _) in verdicts.items():
+            if one == "undef-only" and other == "invalid":
+                return f"{first}-needs-undef-{second}-does-not"
+    return None
+
+
+def judge_all(judges, pairs):
+    """For each pair, the verdict and the reason of each judge."""
+    columns = [judge(pairs) for judge in judges.values()]
+    return [dict(zip(judges, row, strict=True)) for row in zip(*columns, strict=True)]

@@ -1,0 +1,80 @@
+"""The pairs of a seed: random functions against what opt makes of them, and against slips."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import generate
+from slips import TYPE, slipped
+
+OPT = Path(os.environ.get("LLVM_BINDIR", "/usr/lib/llvm-22/bin"), "opt")
+COMBINE = "instcombine<no-verify-fixpoint>"
+PIPELINES = [
+    COMBINE,
+    f"simplifycfg,{COMBINE}",
+    f"sroa,early-cse,{COMBINE},simplifycfg,{COMBINE}",
+    "instsimplify,simplifycfg,dce",
+    f"sccp,correlated-propagation,jump-threading,reassociate,{COMBINE},bdce",
+    f"sroa,gvn,dse,loop-mssa(licm),aggressive-instcombine,vector-combine,{COMBINE}",
+]
+CALLEE = re.compile(rf"({TYPE}|void) (@(?:use|get|pure)\.\w+)\(({TYPE})?")
+GLOBALS = "".join(f"@{name} = external global [16 x i8], align 8\n" for name in "gh")
+
+
+class Pair(NamedTuple):
+    source: str
+    target: str
+    origin: str
+
+
+def module(functions, name="f"):
+    """Numbers the functions, which are all called @f, and declares what they refer to."""
+    text = "".join(
+        function.replace("@f(", f"@{name}{index}(") for index, function in enumerate(functions)
+    )
+    callees = {callee: (result, parameter) for result, callee, parameter in CALLEE.findall(text)}
+    for callee, (result, parameter) in callees.items():
+        promises = " memory(none) nounwind willreturn" if callee.startswith("@pure") else ""
+        text += f"declare {result} {callee}({parameter}){promises}\n"
+    return GLOBALS + text
+
+
+def optimized(functions, pipeline):
+    text = subprocess.run(
+        [OPT, "-S", f"-passes={pipeline}"],
+        input=module(functions),
+        text=True,
+        stdout=subprocess.PIPE,
+        check=True,
+    ).stdout
+    text = re.sub(r" *; preds.*", "", re.sub(r"@f\d+\(", "@f(", text)).replace("\n\n", "\n")
+    # Metadata and groups of attributes stay behind with the module; a function is no less right.
+    text = re.sub(r", ![\w.]+ !\d+| #\d+", "", text)
+    return re.findall(r"^define .*?^}\n", text, re.MULTILINE | re.DOTALL)
+
+
+def pairs_of(seed, count, narrow=None):
+    """At most `count` different pairs. Two seeds in three are narrow, unless `narrow` says."""
+    random = Random(seed)
+    narrow = seed % 3 != 2 if narrow is None else narrow
+    sources = [generate.function(random, narrow) for _ in range(count // 3 + 1)]
+    targets = optimized(sources, PIPELINES[seed // 3 % len(PIPELINES)])
+    found = {}
+    for source, target in zip(sources, targets, strict=True):
+        for pair in [
+            Pair(source, target, "opt"),
+            Pair(source, slipped(random, target), "slip"),
+            Pair(source, slipped(random, target), "slip"),
+            random.choice(
+                [
+                    Pair(target, source, "reversed"),
+                    Pair(slipped(random, source), target, "slipped source"),
+                ]
+            ),
+        ]:
+            if pair.source and pair.target and pair.source != pair.target:
+                found.setdefault(pair[:2], pair)
+    return list(found.values())[:count]
