@@ -119,6 +119,9 @@ static Cause trace_poison(const Voice *voice, const Difference *at, const Step *
             maker = step;
     }
     const char *text = origin_words(arena, poison, first);
+    bool out_of_sight = !maker && poison->why && poison->origin->kind == VALUE_INSTRUCTION;
+    if (out_of_sight)
+        return (Cause){NULL, arena_printf(arena, "%s, before the steps shown", text)};
     if (maker != sink)
         text = arena_printf(arena, "%s, and reaches %s", text, destination_words(arena, sink, at));
     if (blamed != sink && blamed != maker && blamed->instruction != poison->origin)

@@ -141,7 +141,10 @@ static json_t *counterexample_notes(const Voice *voice, const Counterexample *co
         add_note(notes, arena_printf(voice->arena,
                                      "the source loops back %" PRIu64 " times, the target %" PRIu64,
                                      counterexample->source->turns, counterexample->target->turns));
-    if (counterexample->difference.moves)
+    if (counterexample->difference.in_doubt)
+        add_note(notes, "the source has choices: it cannot match some run of the target on this "
+                        "input, though perhaps the one shown");
+    else if (counterexample->difference.moves)
         add_note(notes, "the source has choices: others match here, but differ elsewhere");
     else if (counterexample->source_had_choices &&
              counterexample->difference.place != PLACE_UNDEFINED)

@@ -253,11 +253,15 @@ static const char *spell_call(Speller *speller, const Value *call)
     if (convention.is_variadic)
         text_printf(&text, "(%s) ", types.chars);
     text_printf(&text, "%s(", name);
-    for (uint32_t i = 0; i < argument_count(call); i++)
+    for (uint32_t i = 0; i < argument_count(call); i++) {
+        Attributes attributes =
+            call->operand_attributes ? call->operand_attributes[i] : (Attributes){0};
+        /* The library's memcpy has a result, and the intrinsic that stands for it has none. */
+        attributes.returned &= call->type->kind != TYPE_VOID;
         text_printf(&text, "%s%s%s %s", i ? ", " : "", spell_type(arena, call->operands[i]->type),
-                    spell_attributes(
-                        speller, call->operand_attributes ? &call->operand_attributes[i] : NULL),
+                    spell_attributes(speller, &attributes),
                     spell_value(speller, call->operands[i]));
+    }
     text_puts(&text, ")");
     if (call->opcode == OP_CALL)
         text_puts(&text, spell_effects(speller, &call->call->effects));

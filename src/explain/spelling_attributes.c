@@ -39,15 +39,20 @@ static const char *capture_words(Arena *arena, unsigned denied)
     return address ? address : provenance ? provenance : "none";
 }
 
-/* Only the size of what sret and byref point to is kept. */
-static void add_abi(Text *text, const Attributes *attributes)
+/* A function's calling convention is among its result's words, and has to come first. Only the size
+ * of what sret and byref point to is kept, and not which allocas are swifterror. */
+static void add_abi(Speller *speller, Text *text, const Attributes *attributes)
 {
-    for (const char *word = attributes->abi; word && *word; word += strspn(word, " ")) {
-        size_t length = strcspn(word, " ");
-        text_printf(text, " %.*s", (int)length, word);
-        if (strncmp(word, "sret", 4) == 0 || strncmp(word, "byref", 5) == 0)
-            text_printf(text, "([%" PRIu64 " x i8])", attributes->dereferenceable);
-        word += length;
+    for (int conventions = 1; conventions >= 0; conventions--) {
+        char *rest = attributes->abi ? arena_strdup(speller->arena, attributes->abi) : NULL;
+        for (const char *word; (word = strsep(&rest, " "));) {
+            if ((strncmp(word, "cc", 2) == 0) != conventions)
+                continue;
+            add_word(text, true, word);
+            if (strcmp(word, "sret") == 0 || strcmp(word, "byref") == 0)
+                text_printf(text, "([%" PRIu64 " x i8])", attributes->dereferenceable);
+            speller->failed |= strcmp(word, "swifterror") == 0;
+        }
     }
 }
 
@@ -59,7 +64,7 @@ const char *spell_attributes(Speller *speller, const Attributes *attributes)
     if (!attributes)
         return "";
     Text text = {.arena = speller->arena};
-    add_abi(&text, attributes);
+    add_abi(speller, &text, attributes);
     add_word(&text, attributes->noalias, "noalias");
     add_word(&text, attributes->nofree, "nofree");
     add_word(&text, attributes->noundef, "noundef");

@@ -60,7 +60,7 @@ static void mark_assumed(const Value *value, bool *assumed)
         mark_assumed(value->operands[i], assumed);
 }
 
-/* A run that ends in a call has a value of the argument too, and this would not see it. */
+/* Other values may lead to a call that never returns, where a result would not show them. */
 static bool always_returns(const Function *function)
 {
     FOR_EACH_INSTRUCTION (function, instruction)

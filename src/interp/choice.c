@@ -1,7 +1,5 @@
 #include "interp/choice.h"
 
-#include "base/map.h"
-
 enum { ALL_VALUES_WIDTH = 3, MOST_OPTIONS = 32, CORNER_COUNT = 9 };
 
 typedef struct Request {
@@ -150,6 +148,32 @@ static Cell random_value(Chooser *chooser, const Request *request)
     return cell;
 }
 
+static bool is_meant_for(const Candidate *candidate, const Request *request)
+{
+    return candidate->origin == request->origin && candidate->cell.width == request->width &&
+           (candidate->lane == ANY_LANE || (uint32_t)candidate->lane == request->lane);
+}
+
+/* NULL if no candidate is meant for this choice. */
+static const Cell *for_this_use(Chooser *chooser, const Request *request)
+{
+    const Candidates *candidates = chooser->plan.candidates;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < candidates->count; i++)
+        count += is_meant_for(&candidates->items[i], request);
+    if (!count)
+        return NULL;
+    uint64_t key = hash_mix((uintptr_t)request->origin, request->lane);
+    uint64_t use = map_get(&chooser->uses, key);
+    chooser->uses.arena = request->arena;
+    map_put(&chooser->uses, key, use + 1);
+    uint64_t nth = hash_mix(hash_mix(chooser->plan.seed, request->origin->id), use) % count;
+    const Candidate *candidate = candidates->items;
+    while (!is_meant_for(candidate, request) || nth--)
+        candidate++;
+    return &candidate->cell;
+}
+
 Cell choose_value(Chooser *chooser, Arena *arena, const Value *origin, uint32_t lane,
                   const Type *type, uint32_t width)
 {
@@ -157,6 +181,12 @@ Cell choose_value(Chooser *chooser, Arena *arena, const Value *origin, uint32_t 
     Strategy strategy = chooser->plan.strategy;
     Options options;
     options.count = 0;
+    const Cell *meant = strategy == STRATEGY_USES ? for_this_use(chooser, &request) : NULL;
+    if (meant) {
+        chooser->made++;
+        chooser->left_out |= width > ALL_VALUES_WIDTH;
+        return resized(&request, meant, 0);
+    }
     if (width <= ALL_VALUES_WIDTH && strategy != STRATEGY_SAME) {
         gather(&options, chooser, &request, FIT_ORIGIN);
         for (uint32_t value = 0; value < 1U << width; value++)

@@ -3,6 +3,7 @@
 #ifndef SELCHECK_INTERP_CHOICE_H
 #define SELCHECK_INTERP_CHOICE_H
 
+#include "base/map.h"
 #include "base/vec.h"
 #include "interp/cell.h"
 
@@ -23,6 +24,9 @@ typedef enum Strategy {
     STRATEGY_COUNT,
     STRATEGY_SAME,  /* every choice takes the `seed`-th candidate or corner that fits it */
     STRATEGY_HINTS, /* each takes at random one of the options of STRATEGY_COUNT */
+    /* The i-th use of an origin takes the same one of its candidates in every lane, so a vector
+     * is no harder to get right than a scalar. */
+    STRATEGY_USES,
     STRATEGY_RANDOM,
 } Strategy;
 
@@ -37,6 +41,7 @@ typedef struct Chooser {
     Plan plan;
     uint64_t random;
     uint32_t made;
+    Map uses; /* so far, of each lane of each origin */
     uint16_t options[PLAN_DIGITS];
     bool left_out; /* counting through the digits would not meet every run */
 } Chooser;

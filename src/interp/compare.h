@@ -28,7 +28,8 @@ typedef struct Difference {
     uint32_t operand, lane, look;
     uint32_t object;
     uint64_t address;
-    bool moves; /* other runs of the source match here, and differ elsewhere */
+    bool in_doubt; /* a run of the source that was not tried may match the target */
+    bool moves;    /* other runs of the source match here, and differ elsewhere */
 } Difference;
 
 typedef VEC(Difference) Differences;

@@ -16,6 +16,7 @@ enum {
     COUNTED_SOURCE_RUNS = 256,
     SAME_RUNS = 18,
     MOST_CONSTANTS = 16,
+    WORK_FOR_BETTER = 1 << 21, /* in fuel, once some run has been refuted */
     SHRINKING_FUEL = 20000,
     SHRINKING_RUNS = 4,
 };
@@ -59,9 +60,13 @@ static bool next_plan(Planner *planner, Plan *plan)
     }
     uint32_t nth = planner->others++;
     *plan = (Plan){STRATEGY_RANDOM, nth, .candidates = planner->counting.candidates};
-    if (planner->has_hints && nth % 3 == 0) {
-        plan->strategy = STRATEGY_HINTS;
-    } else if (nth % 2 == 0 && nth / 2 < SAME_RUNS) {
+    if (planner->has_hints && nth % 3 != 2) {
+        plan->strategy = nth % 3 ? STRATEGY_HINTS : STRATEGY_USES;
+        return true;
+    }
+    if (planner->has_hints)
+        nth /= 3;
+    if (nth % 2 == 0 && nth / 2 < SAME_RUNS) {
         plan->strategy = STRATEGY_SAME;
         plan->seed = nth / 2;
     }
@@ -222,6 +227,7 @@ static Refutation find_fault(Search *search, uint32_t limit, Difference *differe
     Planner planner = {.counting.candidates = search->candidates, .has_hints = true};
     RunRequest request = search->requests[1];
     Refutation best = EXCUSED;
+    uint64_t work = 0;
     search->first_source = interpret(search->arena, &search->requests[0]);
     search->left_out = search->first_source->stop == STOP_UNFINISHED;
     search->approximate = search->first_source->approximate;
@@ -247,12 +253,16 @@ static Refutation find_fault(Search *search, uint32_t limit, Difference *differe
         if (refutation > best) {
             best = refutation;
             *difference = found;
+            difference->in_doubt = doubtful;
             search->requests[1].plan = request.plan;
             search->target_steps = steps_up_to(run, &found);
             limit = best == REFUTED_IN_DOUBT     ? limit
                     : best == REFUTED_AS_A_WHOLE ? planner.runs + TARGET_RUNS_AFTER_WEAK
                                                  : 0;
         }
+        work += run->work;
+        if (best && work > WORK_FOR_BETTER)
+            limit = 0;
         search->approximate |= run->approximate;
         search->left_out |= run->stop == STOP_UNFINISHED;
         arena_free(&scratch);

@@ -324,6 +324,7 @@ Run *interpret(Arena *arena, const RunRequest *request)
     mpz_inits(m->a, m->b, m->c, m->r, NULL);
     take_arguments(m);
     run_blocks(m);
+    run->work = request->fuel - m->fuel;
     run->memory.epoch = m->other_epoch;
     for (uint32_t i = 0; i < m->objects.count; i++) {
         Object *object = m->objects.items[i];

@@ -91,6 +91,7 @@ typedef struct Run {
     Snapshot memory;
 
     uint64_t step_count, turns; /* instructions executed, and back edges taken */
+    uint64_t work;              /* the fuel that it used */
     Chooser chooser;
     Candidates chosen;
     /* The real function might do otherwise: it has a flag that allows rewriting, a callee with a

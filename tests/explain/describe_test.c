@@ -168,10 +168,26 @@ START_TEST(a_long_run_is_cut_down)
 }
 END_TEST
 
+/* The source can give every even number, which trying its choices would not tell. */
+START_TEST(the_run_shown_has_no_match)
+{
+    Outcome outcome = check_pair(pair_of(
+        PAIR("<8 x i32> @src(<8 x i32> %x)",
+             "%z = zext <8 x i32> %x to <8 x i64>\n%m = mul <8 x i64> %z, splat (i64 6)\n%r = "
+             "trunc <8 x i64> %m to <8 x i32>\nret <8 x i32> %r",
+             "%a = mul <8 x i32> %x, splat (i32 5)\n%r = add <8 x i32> %a, %x\nret <8 x i32> %r")));
+    ck_assert(outcome.undef_only);
+    const Difference *at = &outcome.counterexample->difference;
+    ck_assert(!at->in_doubt);
+    ck_assert_uint_eq(outcome.counterexample->target->result.looks[at->look][at->lane].word % 2, 1);
+}
+END_TEST
+
 int main(void)
 {
     TCase *tests = tcase_create("counterexamples");
     tcase_add_loop_test(tests, reads_as_expected, 0, COUNT_OF(cases));
+    tcase_add_test(tests, the_run_shown_has_no_match);
     tcase_add_test(tests, a_long_run_is_cut_down);
     return run_suite("descriptions", tests);
 }

@@ -7,7 +7,8 @@ static const struct {
     const char *before, *function; /* the function is without its name, at the @ */
 } modules[] = {
     {"",
-     "define noundef range(i8 -1, 5) i8 @(i8 zeroext %x, float nofpclass(snan qnan pinf) %f) {\n"
+     "define cc67 zeroext noundef range(i8 -1, 5) i8 @(i8 zeroext %x, float nofpclass(snan qnan "
+     "pinf) %f) {\n"
      "  %a = add nuw nsw i8 %x, -1\n"
      "  %\"b c\" = fcmp nnan olt float %f, 0x3FF0000000000000\n"
      "  %w = zext nneg i8 %a to i65\n"
