@@ -54,8 +54,8 @@ static const struct {
      "undef",
      "%x = undef\n"
      "the source has choices: one is shown, and none matches the target\n"
-     "%r [0] | !%r [-79 (177), with %x as -79 (177) and %x as 0]\n"
-     "the source returns 0, the target -79 (177)\n"
+     "%r [0] | !%r [-1 (255), with %x as 0 and %x as 1]\n"
+     "the source returns 0, the target -1 (255)\n"
      "%x is undef, and its uses see different values"},
     {PAIR("i8 @src(i1 %c, i8 %d)",
           "br i1 %c, label %a, label %b\na:\n%q = udiv i8 9, %d\nret i8 %q\nb:\nret i8 0",

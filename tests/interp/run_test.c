@@ -54,13 +54,13 @@ static const struct {
      " store i8 1, ptr %p\n call void @llvm.lifetime.end(ptr %p)\n %r = load i8, ptr %p\n ret i8 "
      "%r\n}",
      {{"0", "returns poison"}}},
-    {"@t = constant [2 x i8] c\"a\\00\"\ndeclare i64 @strlen(ptr)\n"
+    {"@t = constant [3 x i8] c\"a\\00b\"\ndeclare i64 @strlen(ptr)\n"
      "define i64 @f(i8 %i) {\n %p = getelementptr inbounds i8, ptr @t, i8 %i\n"
      " %r = call i64 @strlen(ptr %p)\n ret i64 %r\n}",
      {{"0", "returns 1"},
       {"1", "returns 0"},
       {"2", "undefined: the access is outside its object"},
-      {"3", "undefined: the string's address is poison"}}},
+      {"4", "undefined: a noundef argument is poison"}}},
     {"@t = constant i8 1\ndefine void @f() {\n store i8 1, ptr @t\n ret void\n}",
      {{"", "undefined: the object is not writable"}}},
     {"define void @f(ptr readonly %p) {\n store i8 1, ptr %p\n ret void\n}",
