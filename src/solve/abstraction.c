@@ -13,6 +13,16 @@ bool is_hard_arithmetic(const Terms *t, Term term)
     return node_is_float(node.kind);
 }
 
+bool has_hard_arithmetic(Terms *t, Term condition)
+{
+    TermList terms = {0};
+    term_walk(t, &condition, 1, &terms);
+    for (uint32_t i = 0; i < terms.count; i++)
+        if (is_hard_arithmetic(t, terms.items[i]))
+            return true;
+    return false;
+}
+
 Abstraction abstraction_new(Terms *t, Arena *arena, bool arithmetic)
 {
     return (Abstraction){

@@ -22,8 +22,14 @@ typedef struct Abstraction {
     TermList pending;
 } Abstraction;
 
+static inline bool node_is_shift(const Node *node)
+{
+    return node->kind >= NODE_SHL && node->kind <= NODE_ASHR;
+}
+
 /* Multiplication, division and floating point, unless the circuit is small. */
 bool is_hard_arithmetic(const Terms *t, Term term);
+bool has_hard_arithmetic(Terms *t, Term condition);
 
 Abstraction abstraction_new(Terms *t, Arena *arena, bool arithmetic);
 /* Any new instances are of the given generation. */

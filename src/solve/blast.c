@@ -5,6 +5,7 @@
 /* Wide operands can fold away without making a gate, so gates alone bound neither memory nor time.
  */
 enum { MOST_BYTES = 64 << 20, WIDEST_PRODUCT = 2048, WORDS_BETWEEN_CLOCKS = 256 };
+enum { MOST_TALLIED = 3 };
 
 static const struct Builder {
     Word (*unary)(Circuit *, Word);
@@ -63,6 +64,27 @@ uint32_t blasted_index(const Blaster *blaster, Term term)
     return map_get(&blaster->indices, term) - 1;
 }
 
+/* Whether a word has one or two bits set is much easier to see from a tally than from a sum. */
+static bool compare_by_tally(Blaster *blaster, const Node *comparison, Wire *result)
+{
+    Terms *t = blaster->t;
+    bool is_second = term_is_constant(t, comparison->operands[0]);
+    Node count = term_node(t, comparison->operands[is_second]);
+    Term limit = comparison->operands[!is_second];
+    if (count.kind != NODE_POPCOUNT || !term_is_constant(t, limit) || count.width > 64 ||
+        bits_low(term_bits(t, limit)) > MOST_TALLIED)
+        return false;
+    Circuit *c = blaster->circuit;
+    Word counted = *blasted_word(blaster, count.operands[0]);
+    uint32_t ones = bits_low(term_bits(t, limit));
+    Wire more = word_has_ones(c, counted, ones + 1), enough = word_has_ones(c, counted, ones);
+    if (comparison->kind == NODE_EQ)
+        *result = wire_and(c, enough, wire_not(more));
+    else
+        *result = is_second ? more : wire_not(enough);
+    return true;
+}
+
 static Word build(Blaster *blaster, Term term, const Node *node, const Word *in)
 {
     Circuit *c = blaster->circuit;
@@ -71,6 +93,10 @@ static Word build(Blaster *blaster, Term term, const Node *node, const Word *in)
         c->failure = REASON_TOO_LARGE;
         return in[0];
     }
+    Wire tallied;
+    if ((node->kind == NODE_EQ || node->kind == NODE_ULT) &&
+        compare_by_tally(blaster, node, &tallied))
+        return word_of_wire(c, tallied);
     if (builder->unary)
         return builder->unary(c, in[0]);
     if (builder->binary)

@@ -2,8 +2,7 @@
 
 #include "solve/reasons.h"
 
-/* The SAT solver needs about 600 bytes for a gate. */
-enum { MOST_GATES = 350000, GATES_BETWEEN_CLOCKS = 4096, FIRST_TABLE_SIZE = 256 };
+enum { GATES_BETWEEN_CLOCKS = 4096, FIRST_TABLE_SIZE = 256 };
 
 Circuit circuit_new(Arena *arena, Deadline deadline)
 {

@@ -1,6 +1,9 @@
 #include "solve/diagram.h"
 
-enum { FIRST_CAPACITY = 512, STEPS_BETWEEN_CLOCKS = 4096 };
+/* A decision takes 36 bytes with its tables. A step makes at most one, as does each level of the
+ * recursion on its way back. */
+enum { FIRST_CAPACITY = 512, MOST_DECISIONS = (1 << 20) - (4 * MOST_LEVELS) };
+enum { STEPS_BETWEEN_CLOCKS = 1024 };
 
 /* A recent result. The first operand is never false, so a zeroed entry matches nothing. */
 typedef struct Memo {
@@ -20,7 +23,7 @@ static uint32_t hash_three(uint32_t a, uint32_t b, uint32_t c)
 static inline uint32_t *find_slot(const Diagrams *d, Decision decision)
 {
     for (uint32_t i = hash_three(decision.level, decision.low, decision.high);; i++) {
-        uint32_t *slot = &d->table[i & ((4 * d->capacity) - 1)];
+        uint32_t *slot = &d->table[i & ((2 * d->capacity) - 1)];
         const Decision *other = &d->decisions[*slot];
         if (!*slot || (other->low == decision.low && other->high == decision.high &&
                        other->level == decision.level))
@@ -42,17 +45,19 @@ static bool recall(const Diagrams *d, Edge f, Edge g, Edge h, Edge *result)
 
 static Edge remember(Diagrams *d, Edge f, Edge g, Edge h, Edge result)
 {
-    *find_memo(d, f, g, h) = (Memo){{f, g, h}, result};
+    if (!d->stopped)
+        *find_memo(d, f, g, h) = (Memo){{f, g, h}, result};
     return result;
 }
 
 static void resize(Diagrams *d, uint32_t capacity)
 {
     Diagrams old = *d;
+    d->tables = (Arena){0};
     d->capacity = capacity;
-    d->decisions = NEW_ARRAY(d->arena, Decision, capacity);
-    d->table = NEW_ARRAY(d->arena, uint32_t, 4 * capacity);
-    d->memos = NEW_ARRAY(d->arena, Memo, capacity);
+    d->decisions = NEW_ARRAY(&d->tables, Decision, capacity);
+    d->table = NEW_ARRAY(&d->tables, uint32_t, 2 * capacity);
+    d->memos = NEW_ARRAY(&d->tables, Memo, capacity);
     d->decisions[0].level = MOST_LEVELS; /* the constant */
     for (uint32_t i = 1; i < old.capacity; i++) {
         d->decisions[i] = old.decisions[i];
@@ -62,20 +67,37 @@ static void resize(Diagrams *d, uint32_t capacity)
         const Edge *operands = old.memos[i].operands;
         *find_memo(d, operands[0], operands[1], operands[2]) = old.memos[i];
     }
+    arena_free(&old.tables);
 }
 
-Diagrams diagrams_new(Arena *arena, uint32_t steps, Deadline deadline)
+bool diagrams_resume(Diagrams *d, Budget *budget)
 {
-    Diagrams d = {.arena = arena, .count = 1, .steps_left = steps, .deadline = deadline};
-    resize(&d, FIRST_CAPACITY);
-    return d;
+    if (!d->count) {
+        resize(d, FIRST_CAPACITY);
+        d->count = 1;
+    }
+    d->budget = budget;
+    d->stopped = d->count > MOST_DECISIONS;
+    return !d->stopped;
+}
+
+void diagrams_release(Diagrams *d)
+{
+    arena_free(&d->tables);
+}
+
+/* Tables that outgrow the caches are slower. */
+static double cost_of_steps(const Diagrams *d)
+{
+    return STEPS_BETWEEN_CLOCKS *
+           (d->capacity <= 8192 ? 0.03 : (d->capacity <= 65536 ? 0.06 : 0.12));
 }
 
 static bool take_step(Diagrams *d)
 {
-    if (!d->failed && --d->steps_left % STEPS_BETWEEN_CLOCKS == 0)
-        d->failed = !d->steps_left || deadline_passed(d->deadline);
-    return !d->failed;
+    if (!d->stopped && ++d->steps % STEPS_BETWEEN_CLOCKS == 0)
+        d->stopped = !budget_spend(d->budget, cost_of_steps(d)) || d->count > MOST_DECISIONS;
+    return !d->stopped;
 }
 
 static inline Edge decide(Diagrams *d, uint32_t level, Edge low, Edge high)
@@ -83,7 +105,7 @@ static inline Edge decide(Diagrams *d, uint32_t level, Edge low, Edge high)
     if (low == high)
         return low;
     if (d->count == d->capacity)
-        resize(d, 4 * d->capacity);
+        resize(d, (d->capacity < 8192 ? 4 : 2) * d->capacity);
     Edge inverted = low & 1;
     Decision decision = {level, low ^ inverted, high ^ inverted};
     uint32_t *slot = find_slot(d, decision);

@@ -2,8 +2,8 @@
 #ifndef SELCHECK_SOLVE_DIAGRAM_H
 #define SELCHECK_SOLVE_DIAGRAM_H
 
-#include "base/deadline.h"
 #include "base/vec.h"
+#include "solve/budget.h"
 
 /* Twice the number of a decision, plus one if it is inverted. */
 typedef uint32_t Edge;
@@ -19,19 +19,21 @@ typedef struct Decision {
 } Decision;
 
 typedef struct Diagrams {
-    Arena *arena;
+    Arena tables;
     Decision *decisions;
     uint32_t count, capacity;
     uint32_t *table;
     struct Memo *memos;
-    uint32_t steps_left;
-    Deadline deadline;
-    /* Set once the steps or the time are spent. From then on edges mean nothing. */
-    bool failed;
+    uint32_t steps;
+    Budget *budget;
+    /* Set once the budget or the room is spent. An operation that ends with it set returns nothing
+     * of meaning, but leaves all earlier edges good. */
+    bool stopped;
 } Diagrams;
 
-/* A step makes at most one decision, which takes up to 150 bytes with its tables. */
-Diagrams diagrams_new(Arena *arena, uint32_t steps, Deadline deadline);
+void diagrams_release(Diagrams *d);
+/* Starts a zeroed one, or goes on with a new budget. False if there is no more room. */
+bool diagrams_resume(Diagrams *d, Budget *budget);
 
 Edge edge_variable(Diagrams *d, uint32_t level);
 Edge edge_ite(Diagrams *d, Edge condition, Edge yes, Edge no);

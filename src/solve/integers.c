@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "solve/linear.h"
+#include "solve/reasons.h"
 #include "term/node.h"
 
 enum { MOST_TERMS = 400, WIDEST = 256 };
@@ -10,15 +11,15 @@ typedef struct Division {
     Number dividend, divisor, quotient;
 } Division;
 
-typedef struct Reading {
+struct Reading {
     Z3_context z3;
     Linear *l;
     Terms *t;
-    Arena *arena;
+    Arena arena;
     Map values, truths, shifts;
     VEC(Division) divisions;
     bool is_signed; /* whether any product or quotient is */
-} Reading;
+};
 
 static Number small(Reading *r, unsigned value)
 {
@@ -28,7 +29,7 @@ static Number small(Reading *r, unsigned value)
 static Number power(Reading *r, uint32_t exponent)
 {
     mpz_t view;
-    uint64_t *words = NEW_ARRAY(r->arena, uint64_t, bits_words(exponent + 1));
+    uint64_t *words = NEW_ARRAY(&r->arena, uint64_t, bits_words(exponent + 1));
     words[exponent / 64] = 1ULL << (exponent % 64);
     return number_constant(r->l, bits_view(view, (Bits){exponent + 1, words}));
 }
@@ -103,7 +104,7 @@ static Number quotient(Reading *r, Number a, Number b)
     Z3_ast divides = is_positive(r, b);
     linear_assume(l, Z3_mk_implies(r->z3, divides, number_less(l, rest, b)));
     is_positive(r, q);
-    VEC_PUSH(r->arena, r->divisions, (Division){a, b, q});
+    VEC_PUSH(&r->arena, r->divisions, (Division){a, b, q});
     return q;
 }
 
@@ -344,29 +345,40 @@ static bool suits(Reading *r, Term condition)
 {
     TermList terms = {0};
     term_walk(r->t, &condition, 1, &terms);
-    bool multiplies = false, narrow = true;
+    bool narrow = true;
     for (uint32_t i = 0; i < terms.count; i++) {
         Node node = term_node(r->t, terms.items[i]);
         narrow &= node.width <= WIDEST;
-        multiplies |= node.kind >= NODE_MUL && node.kind <= NODE_SMUL_OVERFLOWS;
         r->is_signed |=
             node.kind == NODE_SDIV || node.kind == NODE_SREM || node.kind == NODE_SMUL_OVERFLOWS;
     }
-    return multiplies && narrow && terms.count <= MOST_TERMS;
+    return narrow && terms.count <= MOST_TERMS;
 }
 
-Answer solve_in_integers(Z3Solver *solver, Terms *t, Term condition, Deadline deadline)
+Answer solve_in_integers(Reading **state, Z3Solver *solver, Terms *t, Term condition,
+                         Deadline deadline)
 {
-    Arena arena = {0};
-    Map empty = {.arena = &arena};
-    Reading r = {.t = t, .arena = &arena, .values = empty, .truths = empty, .shifts = empty};
-    if (!suits(&r, condition))
-        return (Answer){0};
-    r.z3 = z3_context(solver);
-    r.l = linear_new(r.z3, &arena);
-    linear_assume(r.l, truth(&r, condition));
-    bool proved = linear_contradictory(r.l, deadline);
-    linear_release(r.l);
-    arena_free(&arena);
-    return (Answer){.status = proved ? STATUS_UNSATISFIABLE : STATUS_UNKNOWN};
+    if (!*state) {
+        Reading *r = NEW(terms_arena(t), Reading);
+        r->t = t;
+        if (!suits(r, condition))
+            return (Answer){.reason = REASON_TOO_LARGE};
+        r->values = r->truths = r->shifts = (Map){.arena = &r->arena};
+        r->z3 = z3_context(solver);
+        r->l = linear_new(r->z3, &r->arena);
+        linear_assume(r->l, truth(r, condition));
+        *state = r;
+    }
+    if (linear_contradictory((*state)->l, deadline))
+        return (Answer){.status = STATUS_UNSATISFIABLE};
+    return (Answer){.reason = deadline_passed(deadline) ? NULL : REASON_GAVE_UP};
+}
+
+void integers_release(Reading **state)
+{
+    if (!*state)
+        return;
+    linear_release((*state)->l);
+    arena_free(&(*state)->arena);
+    *state = NULL;
 }

@@ -6,8 +6,12 @@
 
 #include "solve/z3_solver.h"
 
-/* Never satisfiable. Unknown at once if the condition is large, or neither multiplies nor
- * divides. */
-Answer solve_in_integers(Z3Solver *solver, Terms *t, Term condition, Deadline deadline);
+typedef struct Reading Reading;
+
+/* Never satisfiable. `*state` starts as NULL. A call with the same arguments goes on where the last
+ * one stopped. Unknown with a reason if there is nothing more to try. */
+Answer solve_in_integers(Reading **state, Z3Solver *solver, Terms *t, Term condition,
+                         Deadline deadline);
+void integers_release(Reading **state);
 
 #endif

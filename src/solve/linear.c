@@ -33,9 +33,9 @@ struct Linear {
     Map numbers, monomials, products, compared, is_factor;
     VEC(Number) factors;
     VEC(Comparison) comparisons;
+    uint32_t own_count; /* of the comparisons, those that were asked for */
     Number zero, one;
     uint16_t unknown_count;
-    unsigned degree; /* the highest of a product that was asked for */
 };
 
 Z3_ast linear_hold(Linear *l, Z3_ast ast)
@@ -214,10 +214,7 @@ Number number_mul(Linear *l, Number a, Number b)
         note_factor(l, a);
         note_factor(l, b);
     }
-    Number result = pair_key(l, a, b) < pair_key(l, b, a) ? product(l, a, b) : product(l, b, a);
-    if (result->degree > l->degree)
-        l->degree = result->degree;
-    return result;
+    return pair_key(l, a, b) < pair_key(l, b, a) ? product(l, a, b) : product(l, b, a);
 }
 
 /* The comparison, or its negation, times a factor. */
@@ -284,7 +281,7 @@ static bool object(Linear *l, Z3_model model, unsigned degree, uint32_t comparis
 
 bool linear_contradictory(Linear *l, Deadline deadline)
 {
-    uint32_t own = l->comparisons.count;
+    uint32_t own = l->own_count = l->own_count ? l->own_count : l->comparisons.count;
     bool objected = true;
     while (objected && !linear_is_full(l)) {
         Z3_lbool result = z3_check(l->z3, l->solver, deadline);

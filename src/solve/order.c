@@ -1,5 +1,7 @@
 #include "solve/order.h"
 
+#include "solve/abstraction.h"
+
 #include <stdlib.h>
 
 /* With few inputs no diagram is large, and more variables would only make it so. */
@@ -52,14 +54,9 @@ static void align(Layout *layout, uint32_t user, Term operand, int64_t offset)
         layout->links[a.parent] = (Link){b.parent, -distance};
 }
 
-static bool is_shift(const Node *node)
-{
-    return node->kind >= NODE_SHL && node->kind <= NODE_ASHR;
-}
-
 static void align_operands(Layout *layout, uint32_t index, const Node *node)
 {
-    for (unsigned i = 0; i < (is_shift(node) ? 1 : node->arity); i++) {
+    for (unsigned i = 0; i < (node_is_shift(node) ? 1 : node->arity); i++) {
         int64_t offset = 0;
         if (node->kind == NODE_EXTRACT)
             offset = -(int64_t)node->low;
@@ -82,13 +79,13 @@ static void place(Layout *layout, Wire wire, uint32_t beside, int64_t height)
 static void place_steering(Layout *layout, uint32_t index, const Node *node)
 {
     if (node->width < NARROWEST_STEERED ||
-        !(node->kind == NODE_ITE || node->kind == NODE_SEXT || is_shift(node)))
+        !(node->kind == NODE_ITE || node->kind == NODE_SEXT || node_is_shift(node)))
         return;
     Word first = *blasted_word(layout->blaster, node->operands[0]);
     int64_t height = steering_height * (index + 1);
     if (node->kind != NODE_SHL && node->kind != NODE_LSHR)
         place(layout, first.bits[first.width - 1], index, height);
-    for (uint32_t bit = 0; is_shift(node) && (1ULL << bit) < node->width; bit++)
+    for (uint32_t bit = 0; node_is_shift(node) && (1ULL << bit) < node->width; bit++)
         place(layout, blasted_word(layout->blaster, node->operands[1])->bits[bit], index,
               height + bit);
 }

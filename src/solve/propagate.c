@@ -4,6 +4,7 @@
 #include "solve/propagate.h"
 
 #include "base/map.h"
+#include "term/bounds.h"
 #include "term/node.h"
 
 enum { MOST_PASSES = 4 };
@@ -107,5 +108,25 @@ Term propagate(Terms *t, Term condition)
         condition = one_pass(t, &arena, condition);
     }
     arena_free(&arena);
-    return condition;
+    return narrow_by_bounds(t, condition);
+}
+
+Term given_value(Terms *t, Term condition, Term term, Term value)
+{
+    Substitution *substitution = substitution_new(t);
+    substitution_replace(substitution, term, value);
+    Term rest = substitute(substitution, condition);
+    return term_and(t, rest, term_eq(t, term, value));
+}
+
+TermList conjuncts_of(Terms *t, Arena *arena, Term condition)
+{
+    Propagation p = {.t = t, .arena = arena};
+    gather(&p, condition);
+    TermList list = {0};
+    for (uint32_t i = 0; i < p.conjuncts.count; i++) {
+        const Conjunct *conjunct = &p.conjuncts.items[i];
+        VEC_PUSH(arena, list, conjunct->value ? conjunct->term : term_not(t, conjunct->term));
+    }
+    return list;
 }

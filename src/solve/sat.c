@@ -1,8 +1,9 @@
 #include "solve/sat.h"
 
 #include <ccadical.h>
+#include <limits.h>
 
-enum { SATISFIABLE = 10, UNSATISFIABLE = 20, GATES_BETWEEN_CLOCKS = 2048 };
+enum { SATISFIABLE = 10, UNSATISFIABLE = 20, GATES_BETWEEN_CLOCKS = 256 };
 
 typedef VEC(Wire) WireList;
 
@@ -14,7 +15,7 @@ struct Sat {
     WireList undefined; /* gates with a variable but no clauses yet */
     WireList conjuncts, facts;
     bool contradicted;
-    Deadline deadline;
+    Budget *budget;
 };
 
 Sat *sat_new(Circuit *circuit)
@@ -35,9 +36,18 @@ const char *sat_version(void)
     return ccadical_signature();
 }
 
-static int is_late(void *sat)
+/* CaDiCaL asks after every few decisions. They cost more in a larger problem, as do conflicts. */
+static int should_stop(void *state)
 {
-    return deadline_passed(((Sat *)sat)->deadline);
+    Sat *sat = state;
+    return !budget_spend(sat->budget, 2 + (sat->variable_count / 1000.0));
+}
+
+static void count_conflict(void *state, int *learnt) // NOLINT(readability-non-const-parameter)
+{
+    (void)learnt;
+    Sat *sat = state;
+    sat->budget->work -= 10 + (sat->variable_count / 300.0);
 }
 
 static void start(Sat *sat)
@@ -46,7 +56,12 @@ static void start(Sat *sat)
     ccadical_set_option(sat->cadical, "quiet", 1);
     /* Profiling costs a system call at each change of phase. */
     ccadical_set_option(sat->cadical, "profile", 0);
-    ccadical_set_terminate(sat->cadical, sat, is_late);
+    /* Trivial assignments have been sampled already, and the gates near the root come first. */
+    ccadical_set_option(sat->cadical, "lucky", 0);
+    ccadical_set_option(sat->cadical, "reverse", 1);
+    ccadical_set_option(sat->cadical, "terminateint", 2);
+    ccadical_set_learn(sat->cadical, sat, INT_MAX, count_conflict);
+    ccadical_set_terminate(sat->cadical, sat, should_stop);
 }
 
 static int literal(Sat *sat, Wire wire)
@@ -139,13 +154,13 @@ static void encode_facts(Sat *sat)
         ccadical_add(sat->cadical, 0);
     }
     for (unsigned done = 1; sat->undefined.count; done++) {
-        if (done % GATES_BETWEEN_CLOCKS == 0 && is_late(sat))
+        if (done % GATES_BETWEEN_CLOCKS == 0 && !budget_spend(sat->budget, GATES_BETWEEN_CLOCKS))
             return;
         define(sat, sat->undefined.items[--sat->undefined.count]);
     }
 }
 
-Status sat_solve(Sat *sat, int conflicts, Deadline deadline)
+Status sat_solve(Sat *sat, Budget *budget)
 {
     if (sat->circuit->failure)
         return STATUS_UNKNOWN;
@@ -153,12 +168,10 @@ Status sat_solve(Sat *sat, int conflicts, Deadline deadline)
         return STATUS_UNSATISFIABLE;
     if (!sat->cadical)
         start(sat);
-    sat->deadline = deadline;
+    sat->budget = budget;
     encode_facts(sat);
     if (sat->undefined.count)
         return STATUS_UNKNOWN;
-    if (conflicts)
-        ccadical_limit(sat->cadical, "conflicts", conflicts);
     int result = ccadical_solve(sat->cadical);
     return result == SATISFIABLE     ? STATUS_SATISFIABLE
            : result == UNSATISFIABLE ? STATUS_UNSATISFIABLE

@@ -3,6 +3,7 @@
 #ifndef SELCHECK_SOLVE_SAT_H
 #define SELCHECK_SOLVE_SAT_H
 
+#include "solve/budget.h"
 #include "solve/solve.h"
 #include "solve/word.h"
 
@@ -13,8 +14,8 @@ Sat *sat_new(Circuit *circuit);
 void sat_release(Sat *sat);
 
 void sat_assert(Sat *sat, Wire wire);
-/* Unknown after so many conflicts (0 for no limit), at the deadline, or if the circuit failed. */
-Status sat_solve(Sat *sat, int conflicts, Deadline deadline);
+/* Unknown if the budget is spent, or if the circuit failed. */
+Status sat_solve(Sat *sat, Budget *budget);
 /* Of a word of inputs, straight after a satisfiable answer. Inputs that do not matter are zero. */
 Bits sat_value(Sat *sat, Arena *arena, Word inputs);
 

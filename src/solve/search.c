@@ -6,17 +6,20 @@
 
 /* Each round leaves a model in the arena of the terms. */
 enum { MOST_ROUNDS = 2000 };
+/* A larger search starts afresh at each turn, so that its memory is free in between. */
+enum { MOST_KEPT_GATES = 50000 };
 
-typedef struct Search {
+struct Search {
+    Arena arena;
     Terms *t;
     Term condition;
-    Precision precision;
     Circuit circuit;
     Blaster blaster;
     Abstraction abstraction;
     Objector objector;
     Sat *sat;
-} Search;
+    unsigned rounds;
+};
 
 static Model *read_model(Search *s)
 {
@@ -33,46 +36,61 @@ static Model *read_model(Search *s)
 static bool exclude_model(Search *s, Deadline deadline)
 {
     Objector *objector = &s->objector;
-    if (!object_by_lemmas(objector, deadline) &&
-        !(s->precision == PRECISION_GRADUAL && object_by_circuits(objector)))
+    if (!object_by_lemmas(objector, deadline) && !object_by_circuits(objector))
         return false;
     for (uint32_t i = 0; i < objector->objections.count; i++)
         sat_assert(s->sat, blast_condition(&s->blaster, objector->objections.items[i]));
     return true;
 }
 
-static Answer run(Search *s, int conflicts, Deadline deadline)
+static Answer run(Search *s, Budget *budget)
 {
-    sat_assert(s->sat, blast_condition(&s->blaster, abstract(&s->abstraction, s->condition, 0)));
-    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
-        Status status = sat_solve(s->sat, conflicts, deadline);
-        if (status == STATUS_UNSATISFIABLE)
-            return (Answer){.status = status};
-        if (status == STATUS_UNKNOWN)
-            return (Answer){.reason = s->circuit.failure ? s->circuit.failure : REASON_TIME};
+    for (; s->rounds < MOST_ROUNDS; s->rounds++) {
+        Status status = sat_solve(s->sat, budget);
+        if (status != STATUS_SATISFIABLE)
+            return (Answer){.status = status, .reason = s->circuit.failure};
         Model *model = read_model(s);
         if (model_holds(model, s->condition))
             return (Answer){.status = status, .model = model};
-        if (deadline_passed(deadline))
-            return (Answer){.reason = REASON_TIME};
-        if (!exclude_model(s, deadline))
+        if (!exclude_model(s, budget->deadline))
             break;
+        if (!budget_spend(budget, 50 + (s->circuit.gates.count / 20.0)))
+            return (Answer){0};
     }
     return (Answer){.reason = REASON_GAVE_UP};
 }
 
-Answer search(Terms *t, Term condition, Precision precision, int conflicts, Deadline deadline)
+static Search *start(Terms *t, Term condition, Precision precision, Deadline deadline)
 {
-    Arena arena = {0};
-    Search s = {.t = t, .condition = condition, .precision = precision};
-    s.circuit = circuit_new(&arena, deadline);
-    s.blaster = blaster_new(t, &s.circuit);
-    s.abstraction = abstraction_new(t, &arena, precision != PRECISION_CIRCUITS);
-    s.objector = (Objector){
-        .abstraction = &s.abstraction, .blaster = &s.blaster, .lemmas = {.arena = &arena}};
-    s.sat = sat_new(&s.circuit);
-    Answer answer = run(&s, conflicts, deadline);
-    sat_release(s.sat);
-    arena_free(&arena);
+    Arena first = {0};
+    Search *s = NEW(&first, Search);
+    *s = (Search){first, t, .condition = condition};
+    s->circuit = circuit_new(&s->arena, deadline);
+    s->blaster = blaster_new(t, &s->circuit);
+    s->abstraction = abstraction_new(t, &s->arena, precision != PRECISION_CIRCUITS);
+    s->objector = (Objector){
+        .abstraction = &s->abstraction, .blaster = &s->blaster, .lemmas = {.arena = &s->arena}};
+    s->sat = sat_new(&s->circuit);
+    sat_assert(s->sat, blast_condition(&s->blaster, abstract(&s->abstraction, condition, 0)));
+    return s;
+}
+
+Answer search(Search **state, Terms *t, Term condition, Precision precision, Budget *budget)
+{
+    if (!*state)
+        *state = start(t, condition, precision, budget->deadline);
+    Answer answer = run(*state, budget);
+    if (answer.reason || (*state)->circuit.gates.count > MOST_KEPT_GATES)
+        search_release(state);
     return answer;
+}
+
+void search_release(Search **state)
+{
+    if (!*state)
+        return;
+    sat_release((*state)->sat);
+    Arena arena = (*state)->arena;
+    arena_free(&arena);
+    *state = NULL;
 }

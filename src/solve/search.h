@@ -3,15 +3,18 @@
 #ifndef SELCHECK_SOLVE_SEARCH_H
 #define SELCHECK_SOLVE_SEARCH_H
 
+#include "solve/budget.h"
 #include "solve/solve.h"
 
 typedef enum Precision {
-    PRECISION_LEMMAS,   /* hard arithmetic is abstract; gives up when no lemma helps */
-    PRECISION_GRADUAL,  /* the same, but then operations get their circuits, cheapest first */
+    PRECISION_GRADUAL,  /* hard arithmetic is abstract, and gets circuits when no lemma helps */
     PRECISION_CIRCUITS, /* all arithmetic has its circuit from the start */
 } Precision;
 
-/* Gives up after so many conflicts in one call of the SAT solver, unless that is 0. */
-Answer search(Terms *t, Term condition, Precision precision, int conflicts, Deadline deadline);
+typedef struct Search Search;
+
+/* `*state` starts as NULL. A call with the same arguments goes on where the last one stopped. */
+Answer search(Search **state, Terms *t, Term condition, Precision precision, Budget *budget);
+void search_release(Search **state);
 
 #endif

@@ -1,5 +1,6 @@
 #include "solve/solve.h"
 
+#include "solve/abstraction.h"
 #include "solve/integers.h"
 #include "solve/propagate.h"
 #include "solve/reasons.h"
@@ -11,10 +12,9 @@
 #include "term/enumeration.h"
 #include "term/simulation.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-enum { MOST_ENUMERATED_BITS = 36, TURN_GROWTH = 4 };
+enum { MOST_ENUMERATED_BITS = 36, SAMPLE_WORK = 10 };
 
 struct Solver {
     Z3Solver z3;
@@ -23,44 +23,51 @@ struct Solver {
 typedef struct Query {
     Solver *solver;
     Terms *t;
-    Term condition; /* a rung may put an equivalent one here */
+    Term condition; /* a rung may put an equivalent one here, before any has a state */
     unsigned universal_roles;
-    Deadline deadline;
+    /* What the rungs keep from one turn to the next. */
     Simulation *simulation;
     Enumeration *enumeration;
-    bool enumeration_tried;
+    Symbolic *symbolic;
+    Splitter *splitter;
+    Search *searches[2];
+    Reading *reading;
 } Query;
 
-/* A rung runs once, within its budget. One that has a turn gives way after so many seconds, and
- * comes round again with a longer turn, so that no rung can starve another. */
+/* The rungs take turns, which double from round to round, so that none can starve another. */
 typedef struct Rung {
     const char *method;
-    Answer (*decide)(Query *query, int budget, Deadline deadline);
-    int budget; /* in the decider's own unit; 0 for no limit but the time */
-    double turn;
+    Answer (*decide)(Query *query, Budget *budget);
+    double work; /* of its first turn */
+    unsigned first_round;
     bool glance, quantifiers;
 } Rung;
+
+static const Answer exhausted = {.reason = REASON_GAVE_UP};
 
 static Answer found(Model *model)
 {
     return (Answer){.status = STATUS_SATISFIABLE, .model = model};
 }
 
-/* With a budget, it propagates the condition's conjuncts first. */
-static Answer by_rewriting(Query *query, int budget, Deadline deadline)
+static Answer by_rewriting(Query *query, Budget *budget)
 {
-    (void)deadline;
-    if (budget)
-        query->condition = propagate(query->t, query->condition);
+    (void)budget;
     if (query->condition == TERM_TRUE)
         return found(model_new(query->t));
-    return (Answer){.status =
-                        query->condition == TERM_FALSE ? STATUS_UNSATISFIABLE : STATUS_UNKNOWN};
+    return query->condition == TERM_FALSE ? (Answer){.status = STATUS_UNSATISFIABLE} : exhausted;
 }
 
-static Answer by_sampling(Query *query, int rounds, Deadline deadline)
+static Answer by_propagating(Query *query, Budget *budget)
 {
-    for (int round = 0; round < rounds && !deadline_passed(deadline); round++) {
+    query->condition = propagate(query->t, query->condition);
+    return by_rewriting(query, budget);
+}
+
+/* New points soon stop finding anything new, so it has one turn. */
+static Answer by_sampling(Query *query, Budget *budget)
+{
+    do {
         if (query->simulation)
             simulation_next(query->simulation);
         else
@@ -68,74 +75,90 @@ static Answer by_sampling(Query *query, int rounds, Deadline deadline)
         uint64_t points = simulation_truth(query->simulation, query->condition);
         if (points)
             return found(simulation_model(query->simulation, __builtin_ctzll(points)));
-    }
-    return (Answer){0};
+    } while (budget_spend(budget, SAMPLE_WORK));
+    return exhausted;
 }
 
-/* Each turn goes on where the last one stopped. */
-static Answer by_enumeration(Query *query, int microseconds, Deadline deadline)
+/* It waits for a turn that is long enough for all the points. */
+static Answer by_enumeration(Query *query, Budget *budget)
 {
-    if (!query->enumeration_tried)
+    if (!query->enumeration)
         query->enumeration = enumeration_new(query->t, query->condition, MOST_ENUMERATED_BITS);
-    query->enumeration_tried = true;
-    double allowed = microseconds ? microseconds * 1e-6 : deadline_left(query->deadline) / 2;
-    if (!query->enumeration || enumeration_seconds(query->enumeration) > allowed)
-        return (Answer){0};
+    if (!query->enumeration)
+        return exhausted;
+    double seconds = enumeration_seconds(query->enumeration);
+    if (seconds * 1e6 > budget->work)
+        return seconds > deadline_left(budget->deadline) ? exhausted : (Answer){0};
     Model *model = NULL;
-    Enumerated result = enumeration_run(query->enumeration, deadline, &model);
+    Enumerated result = enumeration_run(query->enumeration, budget->deadline, &model);
     if (result == ENUMERATED_FOUND)
         return found(model);
-    return (Answer){.status = result == ENUMERATED_NONE ? STATUS_UNSATISFIABLE : STATUS_UNKNOWN};
+    return result == ENUMERATED_NONE ? (Answer){.status = STATUS_UNSATISFIABLE} : exhausted;
 }
 
-static Answer by_diagrams(Query *query, int steps, Deadline deadline)
+static Answer by_diagrams(Query *query, Budget *budget)
 {
-    return solve_symbolically(query->t, query->condition, query->universal_roles, steps, deadline);
+    Answer answer = solve_symbolically(&query->symbolic, query->t, query->condition,
+                                       query->universal_roles, budget);
+    if (answer.reason)
+        symbolic_release(&query->symbolic);
+    return answer;
 }
 
-static Answer by_lemmas(Query *query, int conflicts, Deadline deadline)
+static Answer by_cases(Query *query, Budget *budget)
 {
-    return search(query->t, query->condition, PRECISION_GRADUAL, conflicts, deadline);
+    return split(&query->splitter, query->t, query->condition, budget);
 }
 
-static Answer by_circuits(Query *query, int conflicts, Deadline deadline)
+static Answer by_lemmas(Query *query, Budget *budget)
 {
-    return search(query->t, query->condition, PRECISION_CIRCUITS, conflicts, deadline);
+    return search(&query->searches[PRECISION_GRADUAL], query->t, query->condition,
+                  PRECISION_GRADUAL, budget);
 }
 
-static Answer by_cases(Query *query, int budget, Deadline deadline)
+/* Without hard arithmetic it would repeat the rung above. */
+static Answer by_circuits(Query *query, Budget *budget)
 {
-    (void)budget;
-    return split(query->t, query->condition, deadline);
+    if (!has_hard_arithmetic(query->t, query->condition))
+        return exhausted;
+    return search(&query->searches[PRECISION_CIRCUITS], query->t, query->condition,
+                  PRECISION_CIRCUITS, budget);
 }
 
-static Answer by_integers(Query *query, int budget, Deadline deadline)
+/* Z3's work cannot be counted in proportion to its time. */
+static Deadline end_of_turn(const Budget *budget)
 {
-    (void)budget;
-    return solve_in_integers(&query->solver->z3, query->t, query->condition, deadline);
+    return (Deadline){fmin(budget->deadline.at, deadline_in(budget->work * 1e-6).at)};
 }
 
-static Answer by_z3(Query *query, int budget, Deadline deadline)
+static Answer by_integers(Query *query, Budget *budget)
 {
-    (void)budget;
-    return z3_solve(&query->solver->z3, query->t, query->condition, query->universal_roles,
-                    deadline);
+    return solve_in_integers(&query->reading, &query->solver->z3, query->t, query->condition,
+                             end_of_turn(budget));
+}
+
+static Answer by_z3(Query *query, Budget *budget)
+{
+    Deadline end = end_of_turn(budget);
+    Answer answer =
+        z3_solve(&query->solver->z3, query->t, query->condition, query->universal_roles, end);
+    return answer.status == STATUS_UNKNOWN && deadline_passed(end) ? (Answer){0} : answer;
 }
 
 static const Rung ladder[] = {
-    {"simplify", by_rewriting, 0, .glance = true, .quantifiers = true},
-    {"sample", by_sampling, 2, .glance = true},
-    {"simplify", by_rewriting, 1, .glance = true, .quantifiers = true},
+    {"simplify", by_rewriting, .glance = true, .quantifiers = true},
+    {"sample", by_sampling, 2 * SAMPLE_WORK, .glance = true},
+    {"simplify", by_propagating, .glance = true, .quantifiers = true},
     {"exhaustive", by_enumeration, 200, .glance = true},
-    {"bdd", by_diagrams, 30000, .glance = true, .quantifiers = true},
-    {"sat", by_lemmas, .turn = 0.02},
-    {"sample", by_sampling, .budget = 100},
-    {"exhaustive", by_enumeration, .turn = 0.04},
-    {"bdd", by_diagrams, 2000000, .turn = 0.01, .quantifiers = true},
-    {"integers", by_integers, .turn = 0.04},
-    {"split", by_cases, .turn = 0.04},
-    {"sat", by_circuits, .turn = 0.02},
-    {"z3", by_z3, .turn = 0.01, .quantifiers = true},
+    {"bdd", by_diagrams, 600, .glance = true, .quantifiers = true},
+    {"sample", by_sampling, .work = 30 * SAMPLE_WORK},
+    {"split", by_cases, .work = 600},
+    {"sat", by_lemmas, .work = 1500},
+    {"exhaustive", by_enumeration, .work = 8000},
+    {"sample", by_sampling, 400 * SAMPLE_WORK, .first_round = 3},
+    {"integers", by_integers, 30000, .first_round = 3},
+    {"sat", by_circuits, 10000, .first_round = 4},
+    {"z3", by_z3, 40000, 6, .quantifiers = true},
 };
 
 enum { RUNGS = COUNT_OF(ladder) };
@@ -153,30 +176,27 @@ static unsigned rungs_for(const Query *query, Effort effort)
     return rungs;
 }
 
-static Answer climb(Query *query, Effort effort)
+static Answer climb(Query *query, Effort effort, Deadline deadline)
 {
     unsigned waiting = rungs_for(query, effort);
     Answer answer = {0};
     for (unsigned step = 0; waiting; step++) {
-        unsigned rank = step % RUNGS, round = step / RUNGS;
+        unsigned rank = step % RUNGS, round = step / RUNGS, bit = 1U << rank;
         const Rung *rung = &ladder[rank];
-        if (!((waiting >> rank) & 1))
+        if (!(waiting & bit) || round < rung->first_round)
             continue;
-        waiting &= ~(1U << rank);
-        Deadline end = query->deadline;
-        if (rung->turn && waiting)
-            end.at = fmin(end.at, deadline_in(rung->turn * pow(TURN_GROWTH, round)).at);
-        answer = rung->decide(query, rung->budget, end);
+        Budget budget = {ldexp(rung->work, round - rung->first_round), deadline};
+        if (waiting == bit && effort != EFFORT_GLANCE)
+            budget = budget_until(deadline);
+        answer = rung->decide(query, &budget);
         answer.method = rung->method;
         answer.rank = rank;
         if (answer.status != STATUS_UNKNOWN)
             return answer;
-        if (deadline_passed(query->deadline)) {
-            answer.reason = REASON_TIME;
-            return answer;
-        }
-        if (deadline_passed(end))
-            waiting |= 1U << rank;
+        if (deadline_passed(deadline))
+            return (Answer){.method = rung->method, .rank = rank, .reason = REASON_TIME};
+        if (answer.reason || effort == EFFORT_GLANCE)
+            waiting &= ~bit;
     }
     answer.reason = answer.reason ? answer.reason : REASON_GAVE_UP;
     return answer;
@@ -185,9 +205,16 @@ static Answer climb(Query *query, Effort effort)
 Answer solve_for_all(Solver *solver, Terms *t, Term condition, unsigned universal_roles,
                      Effort effort, Deadline deadline)
 {
-    Query query = {solver, t, condition, universal_roles & term_roles(t, condition),
-                   .deadline = deadline};
-    return climb(&query, effort);
+    Query query = {solver, t, condition,
+                   .universal_roles = universal_roles & term_roles(t, condition)};
+    Answer answer = climb(&query, effort, deadline);
+    symbolic_release(&query.symbolic);
+    split_release(&query.splitter);
+    search_release(&query.searches[PRECISION_GRADUAL]);
+    search_release(&query.searches[PRECISION_CIRCUITS]);
+    integers_release(&query.reading);
+    z3_trim(&solver->z3);
+    return answer;
 }
 
 Answer solve(Solver *solver, Terms *t, Term condition, Effort effort, Deadline deadline)

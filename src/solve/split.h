@@ -3,9 +3,13 @@
 #ifndef SELCHECK_SOLVE_SPLIT_H
 #define SELCHECK_SOLVE_SPLIT_H
 
+#include "solve/budget.h"
 #include "solve/solve.h"
 
-/* Unknown at once if there is nothing to split on. */
-Answer split(Terms *t, Term condition, Deadline deadline);
+typedef struct Splitter Splitter;
+
+/* `*state` starts as NULL. A call with the same arguments goes on where the last one stopped. */
+Answer split(Splitter **state, Terms *t, Term condition, Budget *budget);
+void split_release(Splitter **state);
 
 #endif

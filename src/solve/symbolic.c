@@ -5,16 +5,22 @@
 #include "solve/order.h"
 #include "solve/reasons.h"
 
-enum { STEPS_PER_GATE = 4 };
+/* A circuit gets no more gates than the budget could turn into diagrams. */
+enum { GATES_PER_WORK = 12, GATES_BUILT_PER_WORK = 25 };
 
-typedef struct Symbolic {
+struct Symbolic {
+    Arena arena;
+    Term image; /* the condition, or an abstraction of it */
     Blaster blaster;
     Circuit circuit;
+    Wire root;
     Order order;
     Diagrams diagrams;
     Edge *edges; /* of each gate, plus one; 0 until it is known */
     VEC(uint32_t) pending;
-} Symbolic;
+    Edge function;     /* the root's, over the inputs and the gates below `composed` */
+    uint32_t composed; /* 0 until there is such a function */
+};
 
 /* False if it is not known yet, and then the gate goes on the stack. */
 static bool edge_of(Symbolic *s, Wire wire, Edge *edge)
@@ -50,11 +56,12 @@ static bool combine(Symbolic *s, const Gate *gate, Edge *result)
 static Edge definition(Symbolic *s, const Gate *gate)
 {
     Edge result = EDGE_FALSE;
-    while (!s->diagrams.failed) {
+    s->pending.count = 0;
+    while (!s->diagrams.stopped) {
         if (!s->pending.count && combine(s, gate, &result))
             break;
         uint32_t next = s->pending.items[s->pending.count - 1];
-        if (combine(s, &s->circuit.gates.items[next], &result)) {
+        if (combine(s, &s->circuit.gates.items[next], &result) && !s->diagrams.stopped) {
             s->edges[next] = 1 + result;
             s->pending.count--;
         }
@@ -64,22 +71,25 @@ static Edge definition(Symbolic *s, const Gate *gate)
 
 /* The variables of gates give way to their definitions, each before those that it mentions. So
  * only inputs are left. */
-static Edge function_of(Symbolic *s, Wire wire)
+static void compose(Symbolic *s)
 {
     Diagrams *d = &s->diagrams;
-    s->edges = NEW_ARRAY(s->circuit.arena, Edge, s->circuit.gates.count);
-    s->edges[0] = 1 + EDGE_FALSE;
-    Edge f = definition(s, &(Gate){.kind = GATE_AND, .in = {WIRE_TRUE, wire}});
-    for (uint32_t i = wire >> 1; i > 0 && f > EDGE_TRUE && !d->failed; i--) {
+    if (!s->composed) {
+        s->function = definition(s, &(Gate){.kind = GATE_AND, .in = {WIRE_TRUE, s->root}});
+        s->composed = d->stopped ? 0 : 1 + (s->root >> 1);
+    }
+    for (; s->composed > 1 && s->function > EDGE_TRUE; s->composed--) {
+        uint32_t i = s->composed - 1, level = s->order.levels[i] - 1;
         const Gate *gate = &s->circuit.gates.items[i];
         if (gate->kind == GATE_INPUT || !s->order.levels[i] || !s->edges[i])
             continue;
-        uint32_t level = s->order.levels[i] - 1;
-        Edge no = edge_given(d, f, level, false), yes = edge_given(d, f, level, true);
-        if (yes != no)
-            f = edge_ite(d, definition(s, gate), yes, no);
+        Edge no = edge_given(d, s->function, level, false);
+        Edge yes = edge_given(d, s->function, level, true);
+        Edge composed = yes == no ? yes : edge_ite(d, definition(s, gate), yes, no);
+        if (d->stopped)
+            return;
+        s->function = composed;
     }
-    return f;
 }
 
 static uint32_t input_level(const Symbolic *s, Term variable, uint32_t bit)
@@ -116,20 +126,55 @@ static Model *model_of(Symbolic *s, Edge f)
     return model;
 }
 
-static Answer run(Symbolic *s, Term condition, unsigned universal_roles, uint32_t steps)
+static Symbolic *start(Terms *t, Term image, Budget *budget)
 {
-    Wire wire = blast_condition(&s->blaster, condition);
+    Arena first = {0};
+    Symbolic *s = NEW(&first, Symbolic);
+    *s = (Symbolic){first, .image = image};
+    s->circuit = circuit_new(&s->arena, budget->deadline);
+    s->circuit.most_gates =
+        fmin(s->circuit.most_gates, 1 + (fmax(budget->work, 0) * GATES_PER_WORK));
+    s->blaster = blaster_new(t, &s->circuit);
+    s->root = blast_condition(&s->blaster, image);
+    budget->work -= (double)s->circuit.gates.count / GATES_BUILT_PER_WORK;
     if (s->circuit.failure)
-        return (Answer){.reason = REASON_TOO_LARGE};
+        return s;
     s->order = order_of(&s->blaster);
-    if (s->order.count > MOST_LEVELS)
-        return (Answer){.reason = REASON_TOO_LARGE};
-    s->diagrams = diagrams_new(s->circuit.arena, steps, s->circuit.deadline);
-    Edge f = function_of(s, wire);
-    if (universal_roles)
-        f = for_all(s, f, universal_roles);
-    if (s->diagrams.failed)
-        return (Answer){.reason = REASON_TOO_LARGE};
+    s->edges = NEW_ARRAY(&s->arena, Edge, s->circuit.gates.count);
+    s->edges[0] = 1 + EDGE_FALSE;
+    return s;
+}
+
+void symbolic_release(Symbolic **state)
+{
+    if (!*state)
+        return;
+    diagrams_release(&(*state)->diagrams);
+    Arena arena = (*state)->arena;
+    arena_free(&arena);
+    *state = NULL;
+}
+
+static bool can_go_on(Symbolic *s, Budget *budget)
+{
+    return !s->circuit.failure && s->order.count <= MOST_LEVELS &&
+           diagrams_resume(&s->diagrams, budget);
+}
+
+static Answer run(Symbolic **state, unsigned universal_roles, Budget *budget)
+{
+    Symbolic *s = *state;
+    if (!can_go_on(s, budget)) {
+        bool may_fit_later =
+            s->circuit.gates.count == s->circuit.most_gates && s->circuit.most_gates < MOST_GATES;
+        if (may_fit_later)
+            symbolic_release(state);
+        return (Answer){.reason = may_fit_later ? NULL : REASON_TOO_LARGE};
+    }
+    compose(s);
+    Edge f = universal_roles ? for_all(s, s->function, universal_roles) : s->function;
+    if (s->diagrams.stopped)
+        return (Answer){0};
     if (f == EDGE_FALSE)
         return (Answer){.status = STATUS_UNSATISFIABLE};
     return (Answer){.status = STATUS_SATISFIABLE, .model = model_of(s, f)};
@@ -144,21 +189,7 @@ static bool is_outside_quantifier(const Abstraction *abstraction, unsigned unive
     return !(universal_roles & ROLE_INPUT);
 }
 
-static Answer solve_exactly(Terms *t, Term condition, unsigned universal_roles, uint32_t steps,
-                            Deadline deadline)
-{
-    Arena arena = {0};
-    Symbolic s = {.circuit = circuit_new(&arena, deadline)};
-    if (steps / STEPS_PER_GATE < s.circuit.most_gates)
-        s.circuit.most_gates = steps / STEPS_PER_GATE;
-    s.blaster = blaster_new(t, &s.circuit);
-    Answer answer = run(&s, condition, universal_roles, steps);
-    arena_free(&arena);
-    return answer;
-}
-
-Answer solve_symbolically(Terms *t, Term condition, unsigned universal_roles, uint32_t steps,
-                          Deadline deadline)
+static Term image_of(Terms *t, Term condition, unsigned universal_roles)
 {
     Arena arena = {0};
     Abstraction abstraction = abstraction_new(t, &arena, true);
@@ -166,10 +197,72 @@ Answer solve_symbolically(Terms *t, Term condition, unsigned universal_roles, ui
     if (!is_outside_quantifier(&abstraction, universal_roles))
         image = condition;
     arena_free(&arena);
-    Answer answer = solve_exactly(t, image, universal_roles, steps, deadline);
-    if (answer.status != STATUS_SATISFIABLE || image == condition)
+    return image;
+}
+
+Answer solve_symbolically(Symbolic **state, Terms *t, Term condition, unsigned universal_roles,
+                          Budget *budget)
+{
+    if (!*state)
+        *state = start(t, image_of(t, condition, universal_roles), budget);
+    Answer answer = run(state, universal_roles, budget);
+    if (answer.status != STATUS_SATISFIABLE || (*state)->image == condition)
         return answer;
-    if (universal_roles)
-        return solve_exactly(t, condition, universal_roles, steps, deadline);
-    return model_holds(answer.model, condition) ? answer : (Answer){.reason = REASON_GAVE_UP};
+    if (!universal_roles)
+        return model_holds(answer.model, condition) ? answer : (Answer){.reason = REASON_GAVE_UP};
+    symbolic_release(state);
+    *state = start(t, condition, budget);
+    return run(state, universal_roles, budget);
+}
+
+typedef struct Listing {
+    Symbolic *s;
+    uint32_t width, most;
+    uint32_t *bits; /* of the variable, by level; the width for the level of a gate */
+    uint64_t *words;
+    TermList *values;
+} Listing;
+
+static bool list_below(Listing *listing, Edge f, uint32_t level)
+{
+    Symbolic *s = listing->s;
+    Terms *t = s->blaster.t;
+    if (f == EDGE_FALSE)
+        return true;
+    if (level == s->order.count) {
+        VEC_PUSH(terms_arena(t), *listing->values,
+                 term_constant(t, (Bits){listing->width, listing->words}));
+        return listing->values->count <= listing->most;
+    }
+    uint32_t bit = listing->bits[level];
+    if (bit == listing->width)
+        return list_below(listing, f, level + 1);
+    bool complete = true;
+    for (int value = 0; value < 2 && complete; value++) {
+        complete = list_below(listing, edge_given(&s->diagrams, f, level, value), level + 1);
+        listing->words[bit / 64] ^= 1ULL << (bit % 64);
+    }
+    return complete;
+}
+
+bool list_solutions(Terms *t, Term condition, Term variable, uint32_t most, Budget *budget,
+                    TermList *values)
+{
+    Symbolic *s = start(t, condition, budget);
+    bool complete = can_go_on(s, budget) && s->blaster.variables.count == 1;
+    if (complete)
+        compose(s);
+    if (complete && !s->diagrams.stopped) {
+        Listing listing = {s, term_width(t, variable), most, .values = values};
+        listing.bits = NEW_ARRAY(&s->arena, uint32_t, s->order.count);
+        listing.words = NEW_ARRAY(&s->arena, uint64_t, bits_words(listing.width));
+        for (uint32_t level = 0; level < s->order.count; level++)
+            listing.bits[level] = listing.width;
+        for (uint32_t bit = 0; bit < listing.width; bit++)
+            listing.bits[input_level(s, variable, bit)] = bit;
+        complete = list_below(&listing, s->function, 0);
+    }
+    complete &= !s->diagrams.stopped;
+    symbolic_release(&s);
+    return complete;
 }

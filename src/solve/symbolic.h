@@ -4,11 +4,20 @@
 #ifndef SELCHECK_SOLVE_SYMBOLIC_H
 #define SELCHECK_SOLVE_SYMBOLIC_H
 
+#include "solve/budget.h"
 #include "solve/solve.h"
 
-/* Can it hold for all values of the variables with those roles? Unknown after so many steps,
- * each of some tens of nanoseconds. */
-Answer solve_symbolically(Terms *t, Term condition, unsigned universal_roles, uint32_t steps,
-                          Deadline deadline);
+typedef struct Symbolic Symbolic;
+
+/* Can it hold for all values of the variables with those roles? `*state` starts as NULL. A call
+ * with the same arguments goes on where the last one stopped. */
+Answer solve_symbolically(Symbolic **state, Terms *t, Term condition, unsigned universal_roles,
+                          Budget *budget);
+void symbolic_release(Symbolic **state);
+
+/* Lists, as constants, all the values that satisfy a condition on one variable. False if there are
+ * more than `most`, or if that is not found out within the budget. */
+bool list_solutions(Terms *t, Term condition, Term variable, uint32_t most, Budget *budget,
+                    TermList *values);
 
 #endif

@@ -380,6 +380,17 @@ Word word_popcount(Circuit *c, Word a)
     return extend(c, count_ones(c, a), a.width, WIRE_FALSE);
 }
 
+Wire word_has_ones(Circuit *c, Word a, uint32_t count)
+{
+    Word reached = zeros(c, count + 1);
+    reached.bits[0] = WIRE_TRUE;
+    for (uint32_t i = 0; i < a.width; i++)
+        for (uint32_t j = count; j > 0; j--)
+            reached.bits[j] =
+                wire_or(c, reached.bits[j], wire_and(c, a.bits[i], reached.bits[j - 1]));
+    return top(reached);
+}
+
 Word word_trailing_zeros(Circuit *c, Word a)
 {
     Word count = zeros(c, a.width);

@@ -45,6 +45,8 @@ Wire word_umul_overflows(Circuit *c, Word a, Word b);
 Wire word_smul_overflows(Circuit *c, Word a, Word b);
 
 Word word_popcount(Circuit *c, Word a);
+/* Whether at least so many bits are set. It takes that many gates for each bit. */
+Wire word_has_ones(Circuit *c, Word a, uint32_t count);
 Word word_leading_zeros(Circuit *c, Word a);
 Word word_trailing_zeros(Circuit *c, Word a);
 

@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <math.h>
 
-enum { MOST_MEGABYTES = 200 };
+enum { MOST_MEGABYTES = 150 };
 
 Z3_context z3_context(Z3Solver *solver)
 {
@@ -25,6 +25,12 @@ void z3_release(Z3Solver *solver)
     if (solver->context)
         Z3_del_context(solver->context);
     solver->context = NULL;
+}
+
+void z3_trim(Z3Solver *solver)
+{
+    if (solver->context && Z3_get_estimated_alloc_size() > ((uint64_t)MOST_MEGABYTES << 20) / 3)
+        z3_release(solver);
 }
 
 static const char *logic_of(const Translation *x, Z3_ast formula)
@@ -99,9 +105,6 @@ Answer z3_solve(Z3Solver *solver, Terms *t, Term condition, unsigned universal_r
         formula ? check(&x, formula, universal_roles, deadline) : (Answer){.reason = x.failure};
     translation_release(&x);
     arena_free(&arena);
-    /* What a context keeps counts against the limit of every later query. */
-    if (Z3_get_estimated_alloc_size() > (uint64_t)MOST_MEGABYTES << 18)
-        z3_release(solver);
     return answer;
 }
 

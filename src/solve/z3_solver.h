@@ -14,6 +14,8 @@ typedef struct Z3Solver {
 /* It counts references. */
 Z3_context z3_context(Z3Solver *solver);
 void z3_release(Z3Solver *solver);
+/* Releases a context that has grown large, as that counts against the limit of later queries. */
+void z3_trim(Z3Solver *solver);
 /* Z3_solver_check, within the limits on time and memory. */
 Z3_lbool z3_check(Z3_context z3, Z3_solver solver, Deadline deadline);
 

@@ -85,6 +85,17 @@ START_TEST(narrow_operations_on_all_values)
 }
 END_TEST
 
+START_TEST(counts_against_constants)
+{
+    Terms *t = terms_new(&test_arena, false);
+    Term count = term_popcount(t, new_input(t, 6));
+    for (uint64_t value = 0; value <= 7; value++) {
+        check_circuit(t, apply_kind(t, _i, count, term_unsigned(t, 6, value)), 64);
+        check_circuit(t, apply_kind(t, _i, term_unsigned(t, 6, value), count), 64);
+    }
+}
+END_TEST
+
 START_TEST(wide_operations_on_samples)
 {
     static const uint32_t widths[] = {13, 32, 64, 67};
@@ -131,7 +142,8 @@ START_TEST(gates_and_their_clauses_follow_truth_tables)
         for (unsigned i = WIRES; possible && i-- > 0;) {
             possible &= tables[i];
             sat_assert(sat, wires[i]);
-            Status status = sat_solve(sat, 0, ample_time());
+            Budget budget = budget_until(ample_time());
+            Status status = sat_solve(sat, &budget);
             ck_assert_int_eq(status, possible ? STATUS_SATISFIABLE : STATUS_UNSATISFIABLE);
             ck_assert(!possible || (possible >> bits_low(sat_value(sat, &test_arena, inputs))) & 1);
         }
@@ -145,5 +157,6 @@ void add_circuit_tests(Suite *suite)
     TCase *tests = add_case(suite, "circuits");
     tcase_add_loop_test(tests, narrow_operations_on_all_values, NODE_NOT, NODE_FLOAT_ADD);
     tcase_add_loop_test(tests, wide_operations_on_samples, NODE_NOT, NODE_FLOAT_ADD);
+    tcase_add_loop_test(tests, counts_against_constants, NODE_EQ, NODE_SLT + 1);
     tcase_add_test(tests, gates_and_their_clauses_follow_truth_tables);
 }

@@ -2,7 +2,6 @@
 #include "support.h"
 
 #include "solve/lemma.h"
-#include "solve/search.h"
 
 static const Format narrow = {3, 2}, wider = {4, 3};
 
@@ -71,7 +70,7 @@ static Term failure(Terms *t, const Lemma *lemma, Term first, Term second, bool 
 
 static Status status_of(Terms *t, Term condition)
 {
-    return search(t, condition, PRECISION_CIRCUITS, 0, ample_time()).status;
+    return by_search(t, condition, PRECISION_CIRCUITS).status;
 }
 
 START_TEST(lemma_holds_and_excludes_wrong_results)

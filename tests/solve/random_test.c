@@ -4,11 +4,11 @@
 #include "base/map.h"
 #include "solve/integers.h"
 #include "solve/propagate.h"
-#include "solve/search.h"
 #include "solve/split.h"
 #include "solve/symbolic.h"
 
 enum { WIDTH = 5, CONDITIONS_PER_TEST = 40 };
+enum { BY_CASES = PRECISION_CIRCUITS + 1, BY_DIAGRAMS, DECIDERS };
 
 typedef struct Generator {
     Terms *t;
@@ -87,10 +87,32 @@ static void expect(Terms *t, Term condition, Answer answer, Status expected, boo
     ck_assert(expected == STATUS_UNSATISFIABLE || model_holds(answer.model, condition));
 }
 
+/* In turns so short that each decider is interrupted again and again. */
+static Answer in_turns(Terms *t, Term condition, unsigned decider)
+{
+    Splitter *splitter = NULL;
+    Symbolic *symbolic = NULL;
+    Search *state = NULL;
+    Answer answer = {0};
+    for (unsigned turn = 1; answer.status == STATUS_UNKNOWN && !answer.reason; turn++) {
+        Budget budget = {10.0 * turn, ample_time()};
+        if (decider <= PRECISION_CIRCUITS)
+            answer = search(&state, t, condition, decider, &budget);
+        else if (decider == BY_CASES)
+            answer = split(&splitter, t, condition, &budget);
+        else
+            answer = solve_symbolically(&symbolic, t, condition, 0, &budget);
+    }
+    split_release(&splitter);
+    symbolic_release(&symbolic);
+    search_release(&state);
+    return answer;
+}
+
 START_TEST(deciders_agree)
 {
     bool with_function = _i % 3 == 2;
-    unsigned satisfiable = 0;
+    unsigned satisfiable = 0, decided[DECIDERS] = {0};
     for (unsigned i = 0; i < CONDITIONS_PER_TEST; i++) {
         Terms *t = terms_new(&test_arena, i % 4);
         Term condition = random_condition(t, hash_mix(_i, i), with_function);
@@ -98,34 +120,32 @@ START_TEST(deciders_agree)
         Status expected = with_function ? by_z3.status : by_brute_force(t, condition);
         satisfiable += expected == STATUS_SATISFIABLE;
         expect(t, condition, by_z3, expected, false);
-        expect(t, condition, solve(solver, t, condition, EFFORT_FULL, ample_time()), expected,
-               false);
-        expect(t, condition, solve(solver, t, condition, EFFORT_GLANCE, ample_time()), expected,
-               true);
-        expect(t, condition, split(t, condition, ample_time()), expected, true);
-        expect(t, condition, solve_symbolically(t, condition, 0, 100000, ample_time()), expected,
-               true);
-        for (Precision precision = PRECISION_LEMMAS; precision <= PRECISION_CIRCUITS; precision++)
-            expect(t, condition, search(t, condition, precision, 0, ample_time()), expected,
-                   precision == PRECISION_LEMMAS);
+        for (Effort effort = EFFORT_FULL; effort <= EFFORT_GLANCE; effort++)
+            expect(t, condition, solve(solver, t, condition, effort, ample_time()), expected,
+                   effort == EFFORT_GLANCE);
+        for (unsigned decider = 0; decider < DECIDERS; decider++) {
+            Answer answer = in_turns(t, condition, decider);
+            expect(t, condition, answer, expected, decider > PRECISION_CIRCUITS);
+            decided[decider] += answer.status != STATUS_UNKNOWN;
+        }
         Term changed = term_xor(t, condition, propagate(t, condition));
-        expect(t, changed, search(t, changed, PRECISION_CIRCUITS, 0, ample_time()),
-               STATUS_UNSATISFIABLE, false);
+        expect(t, changed, by_search(t, changed, PRECISION_CIRCUITS), STATUS_UNSATISFIABLE, false);
     }
     ck_assert(satisfiable > 0 && satisfiable < CONDITIONS_PER_TEST);
+    ck_assert(decided[BY_CASES] && decided[BY_DIAGRAMS]);
 }
 END_TEST
 
 START_TEST(whole_numbers_prove_only_what_holds)
 {
     Z3Solver z3 = {0};
-    unsigned proved = 0;
     for (unsigned i = 0; i < CONDITIONS_PER_TEST; i++) {
         Terms *t = terms_new(&test_arena, i % 4);
         Term condition = random_condition(t, hash_mix(_i, i), false);
-        Answer answer = solve_in_integers(&z3, t, condition, deadline_in(0.02));
-        expect(t, condition, answer, by_brute_force(t, condition), true);
-        proved += answer.status == STATUS_UNSATISFIABLE;
+        Reading *reading = NULL;
+        expect(t, condition, solve_in_integers(&reading, &z3, t, condition, deadline_in(0.02)),
+               by_brute_force(t, condition), true);
+        integers_release(&reading);
     }
     z3_release(&z3);
 }

@@ -86,6 +86,15 @@ Status by_brute_force(Terms *t, Term condition)
     return result == ENUMERATED_FOUND ? STATUS_SATISFIABLE : STATUS_UNSATISFIABLE;
 }
 
+Answer by_search(Terms *t, Term condition, Precision precision)
+{
+    Search *state = NULL;
+    Budget budget = budget_until(ample_time());
+    Answer answer = search(&state, t, condition, precision, &budget);
+    search_release(&state);
+    return answer;
+}
+
 int main(void)
 {
     Suite *suite = suite_create("solve");

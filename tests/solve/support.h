@@ -2,7 +2,7 @@
 #ifndef SELCHECK_TESTS_SOLVE_SUPPORT_H
 #define SELCHECK_TESTS_SOLVE_SUPPORT_H
 
-#include "solve/solve.h"
+#include "solve/search.h"
 #include "term/node.h"
 
 #include <check.h>
@@ -19,6 +19,8 @@ Term new_input(Terms *t, uint32_t width);
 /* An integer operation on operands of one width. A unary one ignores `b`. */
 Term apply_kind(Terms *t, NodeKind kind, Term a, Term b);
 Status by_brute_force(Terms *t, Term condition);
+/* The SAT solver alone, without a limit. */
+Answer by_search(Terms *t, Term condition, Precision precision);
 
 void add_circuit_tests(Suite *suite);
 void add_lemma_tests(Suite *suite);

@@ -7,7 +7,7 @@ static const struct Pair {
 } pairs[] = {
     /* sums and bit counts */
     {"= + + | x y z & x y + + z x y", "= + + | x y z ^ x y + + z x y"},
-    {"= + ones & x y ones | x y + ones x ones y", "= + ones & x y ones ^ x y + ones x ones y"},
+    {"= + ones x ones ! x width", "= + ones x ones neg x width"},
     {"=> = ones x 1 = + clz x ctz x - width 1", "=> <= ones x 2 = + clz x ctz x - width 1"},
     /* products */
     {"= * ? c x y ? c y x * x y", "= * ? c x y ? d y x * x y"},

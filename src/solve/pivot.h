@@ -1,0 +1,17 @@
+/* Chooses the cases into which a condition is split. */
+#ifndef SELCHECK_SOLVE_PIVOT_H
+#define SELCHECK_SOLVE_PIVOT_H
+
+#include "solve/budget.h"
+#include "term/term.h"
+
+/* Wherever the condition holds, so does one of the cases. */
+typedef struct Pivot {
+    Term term;       /* 0 if there is nothing to split on */
+    TermList values; /* one case for each: that the term has this value */
+    Term otherwise;  /* the last case */
+} Pivot;
+
+Pivot choose_pivot(Terms *t, Term condition, Budget *budget);
+
+#endif
