@@ -156,6 +156,8 @@ Lane well_defined(Run *run, Lane lane)
     Lane rested = at_rest(run, lane);
     /* If it can have two values, one of them is not the one at rest. */
     undefined_if(run, term_ne(t, lane.bits, rested.bits));
+    if (lane.object)
+        undefined_if(run, term_ne(t, lane.object, rested.object));
     undefined_if(run, rested.poison);
     rested.poison = TERM_FALSE;
     return rested;
