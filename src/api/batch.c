@@ -20,13 +20,6 @@ void selcheck_batch_free(selcheck_batch *batch)
     free(batch);
 }
 
-void batch_keep_text(selcheck_batch *batch, const selcheck_text *text)
-{
-    batch->text =
-        (selcheck_text){arena_strdup(&batch->arena, text->file),
-                        arena_strndup(&batch->arena, text->bytes, text->size), text->size};
-}
-
 void batch_note(selcheck_batch *batch, selcheck_severity severity, Diagnostic diagnostic,
                 const char *function)
 {

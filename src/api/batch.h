@@ -31,11 +31,11 @@ struct selcheck_batch {
     VEC(Rewrite) rewrites;
     VEC(selcheck_note) notes;
     VEC(Module *) modules;
-    selcheck_text text; /* a copy of the input, for the kinds that go back to it */
+    /* Of proofs in text: where each line starts in a clean copy of it, and then where that ends. */
+    VEC(const char *) lines;
 };
 
 selcheck_batch *batch_new(selcheck_context *context, const BatchKind *kind);
-void batch_keep_text(selcheck_batch *batch, const selcheck_text *text);
 /* The diagnostic's strings must last as long as the batch. `function` may be NULL. */
 void batch_note(selcheck_batch *batch, selcheck_severity severity, Diagnostic diagnostic,
                 const char *function);

@@ -91,15 +91,15 @@ static void adopt(selcheck_result *result, const Verification *verification)
 void check_at_widths(selcheck_result *result)
 {
     const Rewrite *rewrite = result->rewrite;
-    const selcheck_text *text = &result->batch->text;
-    if (memchr(text->bytes, 0, text->size)) {
+    if (!result->batch->lines.count) {
         result_settle(result, VERDICT_UNSUPPORTED,
                       "only a proof in text can be carried to other widths, and this is bitcode");
         return;
     }
     VerifyOptions options = verify_options(result);
-    Verification verification = proof_verify_at_widths(
-        &result->arena, text->bytes, rewrite->head.function, rewrite->head.target, &options);
+    Verification verification =
+        proof_verify_at_widths(&result->arena, result->batch->lines.items[0],
+                               rewrite->head.function, rewrite->head.target, &options);
     /* A counterexample to the proof as it is written stands, unless there is a narrower one. */
     if (result->judgement.outcome.verdict != VERDICT_INVALID ||
         verification.verdict == RULE_INVALID)

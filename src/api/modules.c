@@ -1,6 +1,7 @@
 /* Batches whose sources and targets are functions of LLVM modules. */
 #include "api/instances.h"
 #include "api/pair.h"
+#include "base/input.h"
 #include "explain/advice.h"
 
 static const char source_prefix[] = "src", target_prefix[] = "tgt";
@@ -19,12 +20,13 @@ static void warn(selcheck_result *result, Remarks warnings)
 
 static void warn_of_wrapped_literals(selcheck_result *result, Definition function)
 {
-    const selcheck_text *text = &result->batch->text;
+    const selcheck_batch *batch = result->batch;
     unsigned first = module_function_line(function.module, function.index);
-    if (first)
-        warn(result,
-             find_wrapped_literals(&result->arena, text->bytes, text->size, first,
-                                   module_function_last_line(function.module, function.index)));
+    unsigned last = module_function_last_line(function.module, function.index);
+    if (!first || last >= batch->lines.count)
+        return;
+    const char *start = batch->lines.items[first - 1], *end = batch->lines.items[last];
+    warn(result, find_wrapped_literals(&result->arena, start, end - start, first, last));
 }
 
 static void check_proof(selcheck_result *result)
@@ -71,6 +73,17 @@ typedef struct Side {
 static Side read_side(selcheck_batch *batch, const selcheck_text *text)
 {
     return (Side){batch_read_module(batch, text), arena_strdup(&batch->arena, text->file)};
+}
+
+static void keep_lines(selcheck_batch *batch, const selcheck_text *text)
+{
+    Diagnostic if_bitcode;
+    const char *at = input_clean(&batch->arena, text->file, text->bytes, text->size, &if_bitcode);
+    while (at) {
+        VEC_PUSH(&batch->arena, batch->lines, at);
+        const char *end = strchrnul(at, '\n');
+        at = *at ? end + (*end == '\n') : NULL;
+    }
 }
 
 static void add_pair(selcheck_batch *batch, Side before, uint32_t source, Side after,
@@ -120,8 +133,9 @@ selcheck_batch *selcheck_read_modules(selcheck_context *context, const selcheck_
 selcheck_batch *selcheck_read_proofs(selcheck_context *context, const selcheck_text *module)
 {
     selcheck_batch *batch = batch_new(context, &proofs);
-    batch_keep_text(batch, module);
     Side side = read_side(batch, module);
+    if (side.module)
+        keep_lines(batch, module);
     for (uint32_t i = 0; side.module && i < module_function_count(side.module); i++) {
         const char *name = module_function_name(side.module, i);
         bool is_source = !strncmp(name, source_prefix, PREFIX_LENGTH);
@@ -155,11 +169,11 @@ selcheck_batch *selcheck_read_pair(selcheck_context *context, const selcheck_tex
                                    const char *target)
 {
     selcheck_batch *batch = batch_new(context, after ? &two_modules : &proofs);
-    if (!after)
-        batch_keep_text(batch, before);
     Side from = read_side(batch, before), to = after ? read_side(batch, after) : from;
     if (!from.module || !to.module)
         return batch;
+    if (!after)
+        keep_lines(batch, before);
     int32_t first = find_named(batch, from, source), second = find_named(batch, to, target);
     if (first >= 0 && second >= 0)
         add_pair(batch, from, first, to, second);

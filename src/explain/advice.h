@@ -23,7 +23,7 @@ Remarks find_warnings(Solver *solver, Arena *arena, const Function *source, cons
                       const RefineOptions *options);
 
 /* Integer literals that LLVM's parser silently wraps, in lines `first` to `last` of a module's
- * text: "line 4: 256 does not fit in i8, and is read as 0". */
+ * text, given from line `first` on: "line 4: 256 does not fit in i8, and is read as 0". */
 Remarks find_wrapped_literals(Arena *arena, const char *text, size_t size, unsigned first,
                               unsigned last);
 

@@ -139,10 +139,7 @@ Remarks find_wrapped_literals(Arena *arena, const char *text, size_t size, unsig
     static const char share_a_type[] =
         "add sub mul udiv sdiv urem srem shl lshr ashr and or xor icmp phi";
     VEC(const char *) warnings = {0};
-    Lexer lexer = {text, text + size, .line = 1};
-    for (const char *next;
-         lexer.line < first && (next = memchr(lexer.at, '\n', lexer.end - lexer.at)); lexer.line++)
-        lexer.at = next + 1;
+    Lexer lexer = {text, text + size, .line = first};
     /* A literal has the type before it, or else that of its instruction's first operand. */
     uint32_t pending = 0, shared = 0;
     bool shares = false;

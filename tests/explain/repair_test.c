@@ -192,7 +192,8 @@ START_TEST(wrapped_literals_are_told)
                                "%f = alloca [300 x i8]\n"
                                "%g = and <300 x i2> %v, splat (i2 4)\n"
                                "%after = add i8 %x, 300\n";
-    ck_assert_str_eq(joined(find_wrapped_literals(&test_arena, text, strlen(text), 2, 8)),
+    const char *second = strchr(text, '\n') + 1;
+    ck_assert_str_eq(joined(find_wrapped_literals(&test_arena, second, strlen(second), 2, 8)),
                      "line 2: 256 does not fit in i8, and is read as 0\n"
                      "line 4: -129 does not fit in i8, and is read as 127\n"
                      "line 5: 16 does not fit in i4, and is read as 0\n"
