@@ -125,6 +125,29 @@ static Term generate_round_trip(Generator *g, Term a, Term b)
     return draw(g, 2) ? result : term_eq(t, result, first);
 }
 
+/* A few operations at another width, with any extension on the way there and back. */
+static Term generate_resized(Generator *g)
+{
+    Terms *t = g->twins->plain;
+    uint32_t width = 1 + draw(g, (2 * g->width) + 1);
+    Term (*const extend[2])(Terms *, Term, uint32_t) = {term_zext, term_sext};
+    unsigned usual = draw(g, 2);
+    Term result = extend[usual](t, draw_word(g), width);
+    for (unsigned steps = 1 + draw(g, 2); steps; steps--) {
+        Term other = extend[draw(g, 4) ? usual : !usual](t, draw_word(g), width);
+        if (draw(g, 4) == 0)
+            other = term_signed(t, width, (int)draw(g, 17) - 8);
+        NodeKind kind = NODE_AND + draw(g, NODE_SMUL_OVERFLOWS - NODE_AND + 1);
+        if (kind == NODE_ITE || (kind >= NODE_EXTRACT && kind <= NODE_SEXT))
+            result = term_ite(t, draw_from(g, &g->conditions), result, other);
+        else
+            result = operate(t, kind, (Term[]){result, other, 0}, 0, 0);
+        if (term_width(t, result) == 1)
+            return result;
+    }
+    return extend[draw(g, 2)](t, result, g->width);
+}
+
 static Term generate_term(Generator *g)
 {
     static const NodeKind common[] = {NODE_AND, NODE_OR, NODE_XOR, NODE_ADD, NODE_SUB,
@@ -135,7 +158,7 @@ static Term generate_term(Generator *g)
     if (g->floats && draw(g, 3))
         return generate_float(g, a, b);
     NodeKind kind = NODE_SHL + draw(g, NODE_TRAILING_ZEROS - NODE_SHL + 1);
-    switch (draw(g, 16)) {
+    switch (draw(g, 18)) {
     case 0:
         return term_not(t, draw(g, 2) ? a : c);
     case 1:
@@ -155,6 +178,9 @@ static Term generate_term(Generator *g)
         return operate(t, kind, (Term[]){a, kind < NODE_POPCOUNT ? b : 0, 0}, 0, 0);
     case 11:
         return generate_round_trip(g, a, b);
+    case 16:
+    case 17:
+        return generate_resized(g);
     case 10:
         return term_ite(t, operate(t, NODE_EQ + draw(g, 3), (Term[]){a, b, 0}, 0, 0), draw_word(g),
                         a);
