@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Checks each pair in this directory, with the shortcuts and with Z3 alone.
+
+A comment above each source gives what to expect: the verdict, and then any of `undef-only`,
+`vacuous`, `method=NAME` and a "part of the reason".
+"""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import unittest
+from pathlib import Path
+
+CASES = sorted(Path(__file__).parent.glob("*.ll"))
+
+
+def expectations(path):
+    expected, words = {}, None
+    for line in path.read_text().splitlines():
+        if line.startswith("; expect:"):
+            words = shlex.split(line.removeprefix("; expect:"))
+        elif source := re.match(r"define .*?@(src[\w.]*)\(", line):
+            expected[source[1]] = words
+    return expected
+
+
+class Cases(unittest.TestCase):
+    def check_result(self, result, verdict, *details):
+        self.assertEqual(result["verdict"], verdict, result["reason"])
+        self.assertEqual(result["undef_only"], "undef-only" in details)
+        self.assertEqual(result["vacuous"], "vacuous" in details)
+        for detail in set(details) - {"undef-only", "vacuous"}:
+            if detail.startswith("method="):
+                self.assertEqual(result["method"], detail.removeprefix("method="))
+            else:
+                self.assertIn(detail, result["reason"])
+
+    def check_all(self, solver):
+        self.assertTrue(CASES)
+        for path in CASES:
+            command = [os.environ["SELCHECK"], path, "--format=json", "--timeout=120", solver]
+            run = subprocess.run(command, capture_output=True, text=True, check=False)
+            results = {result["name"]: result for result in json.loads(run.stdout)["results"]}
+            expected = expectations(path)
+            self.assertEqual(results.keys(), expected.keys(), run.stderr)
+            for name, words in expected.items():
+                with self.subTest(file=path.name, pair=name):
+                    self.check_result(results[name], *words)
+
+    def test_with_shortcuts(self):
+        self.check_all("--solver=auto")
+
+    def test_with_z3_alone(self):
+        self.check_all("--solver=z3")
+
+    def test_the_readme_examples(self):
+        examples = Path(__file__).resolve().parents[2] / "corpus" / "examples"
+        for files, status in (["before.ll", "after.ll"], 0), (["logical-or.ll"], 1):
+            command = [os.environ["SELCHECK"], *(examples / name for name in files)]
+            run = subprocess.run(command, capture_output=True, text=True, check=False)
+            self.assertEqual(run.returncode, status, run.stdout)
+
+
+if __name__ == "__main__":
+    unittest.main()
