@@ -1,7 +1,8 @@
 """Has selcheck's ladder, the oracle, and on request Z3 alone and alive-tv, judge random pairs.
 
 Each seed adds a line to OUTPUT/seeds.jsonl, and is left out when the run is resumed. Each pair on
-which they disagree is shrunk, and saved in OUTPUT. The status is 1 if there is one.
+which they disagree is shrunk, and saved in OUTPUT. The status is 1 if there is one. Where
+selcheck refutes opt's own output, that is saved too.
 """
 
 import argparse
@@ -48,7 +49,7 @@ def panel(options):
     return chosen
 
 
-def save(path, chosen, pair, kind):
+def shrunk(chosen, pair, kind):
     involved = {name: judge for name, judge in chosen.items() if name == "ladder" or name in kind}
     deadline = time.monotonic() + SHRINKING_SECONDS
 
@@ -61,10 +62,13 @@ def save(path, chosen, pair, kind):
         except judges.Malformed:
             return False
 
-    pair = shrink(pair, still_disagrees)
+    return shrink(pair, still_disagrees)
+
+
+def save(path, chosen, pair):
     verdicts = judges.judge_all(chosen, [pair])[0]
     lines = [f"; {name}: {verdict} {reason}\n" for name, (verdict, reason) in verdicts.items()]
-    proof = module([pair.source.replace("@f(", "@src("), pair.target.replace("@f(", "@tgt(")])
+    proof = module(pair[:2]).replace("@f0(", "@src(").replace("@f1(", "@tgt(")
     path.write_text("".join([f"; pair: {pair.origin}\n", *lines, proof]))
     print(path, flush=True)
 
@@ -79,7 +83,12 @@ def run_seed(options, seed):
         counts.update(f"{name} {verdict}" for name, (verdict, _) in verdicts.items())
         if kind := judges.disagreement(verdicts):
             counts.update(["disagreements", kind])
-            save(options.output / f"{kind}-{seed}-{index}.ll", chosen, pair, kind)
+            pair = shrunk(chosen, pair, kind)
+        elif pair.origin == "opt" and verdicts["ladder"][0] == "invalid":
+            kind = "miscompiled"
+            counts[kind] += 1
+        if kind:
+            save(options.output / f"{kind}-{seed}-{index}.ll", chosen, pair)
     return counts
 
 

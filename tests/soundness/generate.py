@@ -41,6 +41,11 @@ class Type(NamedTuple):
         return element if self.lanes == 1 else f"v{self.lanes}{element}"
 
     @property
+    def fills_bytes(self):
+        """No two of its lanes share a byte."""
+        return self.lanes == 1 or self.width % 8 == 0
+
+    @property
     def condition(self):
         return Type("i1", self.lanes)
 
@@ -137,7 +142,8 @@ class Builder:
     def __init__(self, random, narrow):
         self.random = random
         widths = [1, 2, 2, 2, 3, 3, 4] if narrow else [8, 8, 8, 16, 32, 32, 64, 5, 13]
-        self.has_memory, self.has_calls = self.chance(0.15), self.chance(0.12)
+        self.has_memory = self.chance(0.2)
+        self.has_calls = self.chance(0.4 if self.has_memory else 0.1)
         self.has_branches, has_floats = self.chance(0.25), self.chance(0.05 if narrow else 0.4)
         lanes = random.choice([2, 2, 2, 2, 3, 4]) if self.chance(0.25) else 1
         if narrow and lanes > 1:
@@ -189,11 +195,12 @@ class Builder:
 
     def instruction(self, type_):
         self.budget -= 1
-        if self.chance(0.25):
+        if self.chance(0.45 if self.has_memory else 0.25):
             self.statement()
         makers = [self.select] * 6 + [self.freeze]
         if type_ == POINTER:
-            return self.random.choice(makers + [self.offset] * 4 + [self.local] * 3)(type_)
+            makers += [self.offset] * 4 + [self.local] * 3 + [self.load]
+            return self.random.choice(makers + [self.branches] * self.has_branches)(type_)
         if type_.is_float:
             makers += [self.float_binary] * 4 + [self.float_intrinsic] * 3 + [self.float_cast]
         elif type_.width == 1:
@@ -206,21 +213,35 @@ class Builder:
             makers += [self.branches] * 5 + [self.loop]
         if self.has_calls:
             makers += [self.call] * 2
-        if self.has_memory and (type_.lanes == 1 or type_.width % 8 == 0):
+        if self.has_memory and type_.fills_bytes:
             makers += [self.load] * 6
         return self.random.choice(makers)(type_)
 
     def statement(self):
-        if (
-            self.has_memory
-            and (self.main.lanes == 1 or self.main.width % 8 == 0)
-            and self.chance(0.7)
-        ):
-            self.lines.append(f"  store {self.typed(self.main)}, {self.address()}")
+        if self.has_memory and self.chance(0.7):
+            text = self.write()
         elif self.has_calls:
-            self.lines.append(f"  call void @use.{self.main.suffix}({self.typed(self.main)})")
+            type_ = POINTER if self.has_memory and self.chance(0.6) else self.main
+            text = f"call void @use.{type_.suffix}({self.typed(type_)})"
         elif self.chance(0.1):
-            self.lines.append(f"  call void @llvm.assume({self.typed(BOOLEAN, 0)})")
+            text = f"call void @llvm.assume({self.typed(BOOLEAN, 0)})"
+        else:
+            return
+        self.lines.append(f"  {text}")
+
+    def write(self):
+        size = f"i64 {self.random.choice([1, 2, 3, 4, 8])}, i1 false"
+        if self.chance(0.1):
+            name = self.random.choice(["memcpy", "memmove"])
+            return f"call void @llvm.{name}.p0.p0.i64({self.pointer()}, {self.pointer()}, {size})"
+        if self.chance(0.05) or not self.main.fills_bytes:
+            return f"call void @llvm.memset.p0.i64({self.pointer()}, {self.typed(Type('i8'), 0.7)}, {size})"
+        if self.allocas and self.chance(0.1):
+            marker = self.random.choice(["start", "end"])
+            return f"call void @llvm.lifetime.{marker}.p0(ptr {self.random.choice(self.allocas).split()[0]})"
+        if self.has_calls and self.chance(0.2):
+            return f"call void @write.{self.main.suffix}({self.typed(self.main)}, {self.pointer()})"
+        return f"store {self.typed(POINTER if self.chance(0.1) else self.main)}, {self.address()}"
 
     def select(self, type_):
         condition = self.typed(BOOLEAN if self.chance(0.15) else type_.condition, 0.02)
@@ -410,8 +431,8 @@ class Builder:
         return self.emit(type_, f"{self.flagged('phi', type_)} {type_} {', '.join(incoming)}")
 
     def loop(self, type_):
-        """It counts up to a bound, which is reached in at most four turns."""
-        first, counter = self.value(type_, 0.3), Type("i2")
+        """It counts up to a bound, which is reached in at most eight turns."""
+        first, counter = self.value(type_, 0.3), Type(self.random.choice(["i2", "i3"]))
         bound = self.value(counter, 0.5)
         before, header, after = self.block, self.name("b"), self.name("b")
         self.lines.append(f"  br label %{header}")
@@ -429,13 +450,20 @@ class Builder:
         return last
 
     def call(self, type_):
+        if self.has_memory and self.chance(0.5):
+            return self.emit(type_, f"call {type_} @read.{type_.suffix}({self.pointer()})")
         if self.chance(0.5):
             return self.emit(type_, f"call {type_} @get.{type_.suffix}()")
         return self.emit(type_, f"call {type_} @pure.{type_.suffix}({self.typed(type_)})")
 
+    def pointer(self):
+        known = [name for type_, name in self.known if type_ == POINTER and name != "null"]
+        if known and self.chance(0.5):
+            return f"ptr {self.random.choice(known)}"
+        return f"ptr {self.local(POINTER) if self.chance(0.25) else self.value(POINTER, 0.15)}"
+
     def address(self):
-        pointer = self.local(POINTER) if self.chance(0.15) else self.value(POINTER, 0.15)
-        return f"ptr {pointer}, align {self.random.choice([1, 1, 1, 2, 4])}"
+        return f"{self.pointer()}, align {self.random.choice([1, 1, 1, 2, 4])}"
 
     def load(self, type_):
         return self.emit(type_, f"load {type_}, {self.address()}")
@@ -452,7 +480,7 @@ class Builder:
         name = self.name("%v")
         self.allocas.append(f"  {name} = alloca {self.main}, align 4")
         self.known.append((type_, name))
-        if self.chance(0.7):
+        if self.main.fills_bytes and self.chance(0.7):
             self.lines.append(f"  store {self.typed(self.main)}, ptr {name}, align 4")
         return name
 

@@ -70,22 +70,23 @@ def may_loop(function):
 
 
 def alive(program, milliseconds, pairs):
-    """alive-tv does not say whether a fault needs undef, and calls a loop correct up to its bound."""
-    with modules(pairs) as paths:
+    """alive-tv does not say whether a fault needs undef, and calls a loop correct up to its bound.
+    Its allocas differ from the Language Reference's: they start as poison, and no callee writes
+    to them. So it is not asked about those."""
+    asked = [pair for pair in pairs if "alloca" not in pair.source + pair.target]
+    with modules(asked) as paths:
         text = output(program, f"--smt-to={milliseconds}", *paths)
-    verdicts = [("unknown", "")] * len(pairs)
+    verdicts = dict.fromkeys(asked, ("unknown", ""))
     for section in text.split("-" * 40):
         name = re.search(r"^define .*@f(\d+)\(", section, re.MULTILINE)
         fault = re.search(r"^ERROR: (.*)", section, re.MULTILINE)
         if name and "seems to be correct" in section:
-            pair = pairs[int(name[1])]
-            verdicts[int(name[1])] = (
-                "bounded" if may_loop(pair.source) or may_loop(pair.target) else "valid",
-                "",
-            )
+            pair = asked[int(name[1])]
+            loops = may_loop(pair.source) or may_loop(pair.target)
+            verdicts[pair] = ("bounded" if loops else "valid", "")
         elif name and fault and "\nExample:" in section:
-            verdicts[int(name[1])] = ("refuted", fault[1])
-    return verdicts
+            verdicts[asked[int(name[1])]] = ("refuted", fault[1])
+    return [verdicts.get(pair, ("skipped", "")) for pair in pairs]
 
 
 def disagreement(verdicts):

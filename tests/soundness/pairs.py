@@ -18,9 +18,14 @@ PIPELINES = [
     f"sroa,early-cse,{COMBINE},simplifycfg,{COMBINE}",
     "instsimplify,simplifycfg,dce",
     f"sccp,correlated-propagation,jump-threading,reassociate,{COMBINE},bdce",
-    f"sroa,gvn,dse,loop-mssa(licm),aggressive-instcombine,vector-combine,{COMBINE}",
+    f"sroa,gvn,memcpyopt,dse,loop-mssa(licm),aggressive-instcombine,vector-combine,{COMBINE}",
 ]
-CALLEE = re.compile(rf"({TYPE}|void) (@(?:use|get|pure)\.\w+)\(({TYPE})?")
+CALLEE = re.compile(rf"({TYPE}|void) @(use|get|pure|read|write)(\.\w+)\(({TYPE})?")
+PROMISES = {
+    "pure": " memory(none) nounwind willreturn",
+    "read": " memory(read) nounwind willreturn",
+    "write": " memory(argmem: write) nounwind willreturn",
+}
 GLOBALS = "".join(f"@{name} = external global [16 x i8], align 8\n" for name in "gh")
 
 
@@ -30,15 +35,14 @@ class Pair(NamedTuple):
     origin: str
 
 
-def module(functions, name="f"):
+def module(functions):
     """Numbers the functions, which are all called @f, and declares what they refer to."""
     text = "".join(
-        function.replace("@f(", f"@{name}{index}(") for index, function in enumerate(functions)
+        function.replace("@f(", f"@f{index}(") for index, function in enumerate(functions)
     )
-    callees = {callee: (result, parameter) for result, callee, parameter in CALLEE.findall(text)}
-    for callee, (result, parameter) in callees.items():
-        promises = " memory(none) nounwind willreturn" if callee.startswith("@pure") else ""
-        text += f"declare {result} {callee}({parameter}){promises}\n"
+    for result, kind, suffix, parameters in sorted(set(CALLEE.findall(text))):
+        parameters += ", ptr" if kind == "write" else ""
+        text += f"declare {result} @{kind}{suffix}({parameters}){PROMISES.get(kind, '')}\n"
     return GLOBALS + text
 
 

@@ -15,7 +15,7 @@ SELECT = rf"select({FLAGS}) ({TYPE}) ({VALUE}), ({TYPE}) ({VALUE}), {TYPE} ({VAL
 INFIX = rf"= (?!select)(\w+)({FLAGS}(?: [a-z]{{2,3}})?) ({TYPE}) ({VALUE}), ({VALUE})$"
 # A line up to one of its operands, which can be replaced and have an instruction put before it.
 OPERAND = (
-    rf"^(?!.*(?:phi|define)).*"
+    rf"^(?!.*(?:phi|define|lifetime)).*"
     rf"({TYPE}) (%[\w.]+)"
 )
 ALIKE = [
@@ -212,7 +212,7 @@ def drop_or_repeat_effect(random, match):
     return match[0] * random.choice([0, 0, 2])
 
 
-@slip(r"(?<=, align )\d+$", 2)
+@slip(r"(?<=, align )\d$", 2)
 def raise_alignment(_random, match):
     return str(2 * int(match[0]))
 

@@ -88,6 +88,12 @@ uint64_t sample_float(int width, uint64_t seed)
     return (bits & all_ones(width - 1)) | (seed & 2 ? sign_bit(width) : 0);
 }
 
+static unsigned choose_float(Run *run, unsigned options)
+{
+    run->chose_floats = true;
+    return choose(run, options);
+}
+
 Lane apply_fast_math(Run *run, unsigned flags, Type type, Lane lane)
 {
     if (type.kind != FLOAT || lane.poison)
@@ -95,7 +101,7 @@ Lane apply_fast_math(Run *run, unsigned flags, Type type, Lane lane)
     unsigned class = float_class(lane.bits, type.width);
     if ((flags & NNAN && class & NANS) || (flags & NINF && class & INFINITIES))
         return poison;
-    if (flags & NSZ && class & ZEROS && choose(run, 2))
+    if (flags & NSZ && class & ZEROS && choose_float(run, 2))
         lane.bits ^= sign_bit(type.width);
     return lane;
 }
@@ -115,7 +121,7 @@ static uint64_t some_nan(Run *run, const Instruction *in, const Lane *operand)
         if (kept && !(kept & quiet_bit(width)))
             payloads[count++] = kept | quiet_bit(width);
     }
-    unsigned choice = choose(run, 2 * count);
+    unsigned choice = choose_float(run, 2 * count);
     return (choice & 1 ? sign_bit(width) : 0) | infinity(width) | payloads[choice / 2];
 }
 
@@ -128,7 +134,8 @@ static double extremum(Run *run, const Instruction *in, const Lane *operand, dou
     }
     unsigned classes =
         float_class(operand[0].bits, in->type.width) | float_class(operand[1].bits, in->type.width);
-    if (operation == MINIMUM || operation == MAXIMUM || (classes & SIGNALING && choose(run, 2)))
+    if (operation == MINIMUM || operation == MAXIMUM ||
+        (classes & SIGNALING && choose_float(run, 2)))
         return NAN;
     return isnan(a) ? b : a;
 }

@@ -38,7 +38,7 @@ static bool turn(Odometer *odometer)
 /* The outcomes of a function under its choices, up to the first that is undefined. */
 typedef struct {
     int count;
-    bool complete, undefined;
+    bool complete, undefined, chose_floats;
     Outcome outcome[MAX_RUNS];
 } Behaviour;
 
@@ -49,7 +49,7 @@ static void explore(Pair *pair, const Function *function, Behaviour *behaviour)
     odometer.count = behaviour->count = 0;
     run.world = &pair->world;
     run.odometer = &odometer;
-    run.partial = run.consulted = false;
+    run.partial = run.consulted = run.chose_floats = false;
     Ending ending;
     while ((ending = run_function(&run, function)) == FINISHED) {
         size_t size = run.observed * sizeof(Observation);
@@ -60,6 +60,7 @@ static void explore(Pair *pair, const Function *function, Behaviour *behaviour)
     }
     behaviour->undefined = ending == UNDEFINED;
     behaviour->complete = ending == FINISHED && !odometer.count && !run.partial;
+    behaviour->chose_floats = run.chose_floats;
     pair->consulted |= run.consulted;
 }
 
@@ -74,7 +75,7 @@ static bool value_refines(const Value *source, const Value *target, int lanes)
 
 static bool set_refines(const Set *source, const Set *target)
 {
-    for (int t = 0; t < target->count; t++) {
+    for (int t = 0; t < target->count && source != target; t++) {
         int s = 0;
         while (s < source->count &&
                !value_refines(&source->member[s], &target->member[t], source->lanes))
@@ -97,6 +98,14 @@ static bool outcome_refines(const Outcome *source, const Outcome *target)
     return true;
 }
 
+static bool shows_undef(const Outcome *outcome)
+{
+    for (int i = 0; i < outcome->count; i++)
+        if (outcome->observation[i].values && outcome->observation[i].values->count > 1)
+            return true;
+    return false;
+}
+
 /* The definition, for one input: the source is undefined under some choice; or the target is
  * under none, and each of its outcomes refines one of the source's. */
 static Answer refines_on_input(Pair *pair)
@@ -115,8 +124,9 @@ static Answer refines_on_input(Pair *pair)
         int s = 0;
         while (s < source.count && !outcome_refines(&source.outcome[s], &target.outcome[t]))
             s++;
+        /* Unlike a freeze, a choice of floats may follow the target's uses of undef. */
         if (s == source.count)
-            return FAILS;
+            return source.chose_floats && shows_undef(&target.outcome[t]) ? UNSETTLED : FAILS;
     }
     return target.complete ? HOLDS : UNSETTLED;
 }
@@ -148,15 +158,6 @@ static void set_input(Pair *pair, uint64_t number, bool with_undef)
     }
 }
 
-static Lane sample_pointer(uint64_t seed)
-{
-    static const int objects[] = {NO_OBJECT,     GLOBAL_G,      CALLERS_FIRST,
-                                  CALLERS_FIRST, CALLERS_FIRST, CALLERS_SECOND};
-    static const int offsets[] = {0, 0, 0, 0, 0, 0, 1, 2, 4, 8, OBJECT_SIZE, -1};
-    int object = objects[seed % COUNT(objects)], offset = offsets[mix(seed, 1) % COUNT(offsets)];
-    return (Lane){address_of(object) + (object == NO_OBJECT ? 0 : offset), false, object};
-}
-
 static void sample_input(Pair *pair, bool with_undef)
 {
     uint64_t seed = pair->world.seed;
@@ -169,9 +170,7 @@ static void sample_input(Pair *pair, bool with_undef)
             /* Arguments that are equal matter, and would be rare by chance. */
             uint64_t own = mix(seed, 8) % 6 ? seed : mix(pair->world.seed, ~lane);
             bool is_poison = mix(seed, 9) % (6 * type.lanes) == 0;
-            argument->constant.lane[lane] = is_poison              ? poison
-                                            : type.kind == POINTER ? sample_pointer(own)
-                                                                   : sample_lane(type, own);
+            argument->constant.lane[lane] = is_poison ? poison : sample_lane(type, own);
             argument->undef_lanes |= (unsigned)(with_undef && type.width <= NARROW &&
                                                 mix(seed, 10) % (2 * type.lanes) == 0)
                                      << lane;

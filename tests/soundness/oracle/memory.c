@@ -1,4 +1,5 @@
-/* A few small objects at fixed addresses, with a set of values in each byte. */
+/* A few small objects at fixed addresses, with a set of values in each byte. A byte is a lane of
+ * eight bits, which has an object if it is part of a pointer. */
 #include "run.h"
 
 #include <string.h>
@@ -16,9 +17,12 @@ static uint64_t object_size(const World *world, int object)
 void start_memory(Run *run)
 {
     for (run->objects = 0; run->objects < FIRST_LOCAL; run->objects++) {
-        run->object[run->objects].address = address_of(run->objects);
-        run->object[run->objects].size = object_size(run->world, run->objects);
+        Object *object = &run->object[run->objects];
+        object->address = address_of(run->objects);
+        object->size = object_size(run->world, run->objects);
+        run->known[run->objects] = object->known_as = run->objects;
     }
+    run->known_count = FIRST_LOCAL;
     if (run->world->has_memory)
         overwrite_memory(run);
 }
@@ -26,26 +30,65 @@ void start_memory(Run *run)
 /* What is not written takes its contents from the seed and the number of calls so far. */
 void overwrite_memory(Run *run)
 {
-    for (int object = 0; object < FIRST_LOCAL; object++)
-        memset((void *)run->object[object].byte, 0, sizeof run->object[object].byte);
+    for (int i = 0; i < run->known_count; i++) {
+        Object *object = &run->object[run->known[i]];
+        memset((void *)object->byte, 0, sizeof object->byte);
+    }
 }
 
-static const Set *outside_byte(Run *run, int object, int offset)
+static Lane byte_of(Lane lane, int index)
 {
-    const Set *written = run->object[object].byte[offset];
-    if (written)
-        return written;
-    uint64_t contents = mix(mix(run->world->seed, run->calls), object),
-             seed = mix(contents, offset);
-    Lane byte = contents % 4 == 0 && offset ? (Lane){0} : sample_lane(byte_type, seed);
-    return just(run, &(Value){{contents % 8 == 1 && mix(seed, 0) % 2 ? poison : byte}}, 1);
+    lane.bits = lane.bits >> 8 * index & 0xff;
+    return lane;
 }
 
-void observe_memory(Run *run)
+/* Null if it is undef. */
+static const Set *byte_at(Run *run, const Object *object, uint64_t offset)
 {
-    for (int object = 0; object < FIRST_LOCAL && run->world->has_memory; object++)
-        for (int offset = 0; offset < (int)run->object[object].size; offset++)
-            observe(run, 0, outside_byte(run, object, offset));
+    if (object->is_dead)
+        return just(run, &(Value){{poison}}, 1);
+    if (object->byte[offset])
+        return object->byte[offset] == undef_byte() ? NULL : object->byte[offset];
+    uint64_t contents = mix(mix(run->world->seed, run->calls), object->known_as);
+    uint64_t seed = mix(contents, offset);
+    Lane byte = sample_lane(byte_type, seed);
+    if (contents % 4 == 0 && offset)
+        byte.bits = 0;
+    else if (contents % 8 == 1 && mix(seed, 0) % 2)
+        byte = poison;
+    else if (contents % 4 == 2)
+        byte = byte_of(sample_pointer(mix(contents, offset / 8)), (int)offset % 8);
+    return just(run, &(Value){{byte}}, 1);
+}
+
+/* The world cannot tell where an alloca lies, and numbers them in the order in which it is given
+ * them. One that it finds in memory is left out. */
+const Set *as_the_world_sees(Run *run, const Set *values, bool is_byte)
+{
+    for (int i = 0; i < values->count; i++)
+        abandon_if(run, values->member[i].lane[0].object >= FIRST_LOCAL &&
+                            (values->count > 1 || is_byte));
+    Lane pointer = values->member[0].lane[0];
+    if (pointer.object < FIRST_LOCAL)
+        return values;
+    Object *object = &run->object[pointer.object];
+    if (!object->known_as) {
+        object->known_as = run->known_count;
+        run->known[run->known_count++] = (int)pointer.object;
+    }
+    return just(run, &(Value){{{pointer.bits - object->address, false, object->known_as}}}, 1);
+}
+
+void observe_memory(Run *run, bool with_locals)
+{
+    int count = !run->world->has_memory ? 0 : with_locals ? run->known_count : FIRST_LOCAL;
+    for (int i = 0; i < count; i++) {
+        const Object *object = &run->object[run->known[i]];
+        for (uint64_t offset = 0; offset < object->size; offset++) {
+            const Set *byte = byte_at(run, object, offset);
+            observe(run, 0, byte ? as_the_world_sees(run, byte, true) : undef_byte());
+        }
+    }
 }
 
 bool within_object(const Run *run, Lane pointer, uint64_t size)
@@ -55,13 +98,24 @@ bool within_object(const Run *run, Lane pointer, uint64_t size)
            pointer.bits - object->address <= object->size - size;
 }
 
+void set_lifetime(Run *run, Lane pointer, bool is_dead)
+{
+    abandon_if(run, pointer.object < FIRST_LOCAL);
+    Object *object = &run->object[pointer.object];
+    object->is_dead = is_dead;
+    for (int i = 0; i < OBJECT_SIZE; i++)
+        object->byte[i] = undef_byte();
+}
+
 /* It is no more aligned than it has to be, which is the choice that makes most undefined. */
 Lane new_object(Run *run, const Instruction *in)
 {
     int index = run->objects++, size = size_in_bytes(in->allocated);
     abandon_if(run, index == MAX_OBJECTS || size > OBJECT_SIZE || size & (size - 1));
     run->object[index] = (Object){.address = address_of(index) + in->number, .size = size};
-    return (Lane){run->object[index].address, false, index};
+    Lane pointer = {run->object[index].address, false, index};
+    set_lifetime(run, pointer, in->flags & STARTS_DEAD);
+    return pointer;
 }
 
 Lane offset_pointer(Run *run, const Instruction *in, Lane pointer, Lane index)
@@ -82,29 +136,30 @@ Lane offset_pointer(Run *run, const Instruction *in, Lane pointer, Lane index)
     return result;
 }
 
-/* The pointer's object and offset. Lanes that share a byte, and pointers, are not kept in memory.
- */
-static Lane accessed(Run *run, const Instruction *in, Type type, const Set *address)
+typedef struct {
+    Object *object;
+    uint64_t offset;
+} Place;
+
+static Place accessed(Run *run, const Set *address, uint64_t size, uint64_t align, bool writes)
 {
     Lane pointer = well_defined(run, address);
-    undefined_if(run,
-                 !within_object(run, pointer, size_in_bytes(type)) || pointer.bits % in->number);
-    abandon_if(run, type.kind == POINTER || (type.lanes > 1 && type.width % 8));
-    run->consulted |= pointer.object < FIRST_LOCAL;
-    pointer.bits -= run->object[pointer.object].address;
-    return pointer;
+    Object *object = &run->object[pointer.object];
+    undefined_if(run, !within_object(run, pointer, size) || pointer.bits % align ||
+                          (writes && object->is_dead));
+    run->consulted |= object->known_as != 0;
+    return (Place){object, pointer.bits - object->address};
 }
 
-const Set *load(Run *run, const Instruction *in, const Set *address)
+/* Lanes that share a byte are left out, and so is a pointer that is read as anything else. */
+const Set *load(Run *run, Type type, const Set *address, uint64_t align)
 {
-    Type type = in->type;
-    Lane place = accessed(run, in, type, address);
-    const Set *bytes[OBJECT_SIZE];
     int size = size_in_bytes(type), per_lane = size / type.lanes, fresh = 0;
+    Place place = accessed(run, address, size, align, false);
+    abandon_if(run, type.lanes > 1 && type.width % 8);
+    const Set *bytes[OBJECT_SIZE] = {0};
     for (int i = 0; i < size; i++) {
-        int offset = (int)place.bits + i;
-        bytes[i] = place.object < FIRST_LOCAL ? outside_byte(run, (int)place.object, offset)
-                                              : run->object[place.object].byte[offset];
+        bytes[i] = byte_at(run, place.object, place.offset + i);
         fresh += !bytes[i];
         abandon_if(run, size > 1 && bytes[i] && bytes[i]->count > 1);
     }
@@ -113,31 +168,52 @@ const Set *load(Run *run, const Instruction *in, const Set *address)
     abandon_if(run, fresh);
     Set *set = start_set(run, type.lanes);
     for (int member = 0; member < bytes[0]->count; member++) {
-        Value value = {0};
+        Value value = {{{.object = bytes[0]->member[member].lane[0].object}}};
         for (int i = 0; i < size; i++) {
             Lane byte = bytes[i]->member[member].lane[0], *lane = &value.lane[i / per_lane];
             lane->bits |= byte.bits << 8 * (i % per_lane) & all_ones(type.width);
             if (byte.poison || lane->poison)
                 *lane = poison;
+            else if (type.kind == POINTER)
+                abandon_if(run, byte.object != lane->object || (!byte.object && byte.bits));
+            else
+                abandon_if(run, byte.object);
         }
         add_member(run, set, &value);
     }
     return set;
 }
 
-void store(Run *run, const Instruction *in, const Set *values, const Set *address)
+void store(Run *run, Type type, const Set *values, const Set *address, uint64_t align)
 {
-    Type type = in->operand[0].type;
-    Lane place = accessed(run, in, type, address);
     int size = size_in_bytes(type), per_lane = size / type.lanes;
-    abandon_if(run, size > 1 && values->count > 1);
+    Place place = accessed(run, address, size, align, true);
+    abandon_if(run, (type.lanes > 1 && type.width % 8) || (size > 1 && values->count > 1));
     for (int i = 0; i < size; i++) {
         Set *byte = start_set(run, 1);
-        for (int member = 0; member < values->count; member++) {
-            Lane lane = values->member[member].lane[i / per_lane];
-            lane.bits = lane.bits >> 8 * (i % per_lane) & 0xff;
-            add_member(run, byte, &(Value){{lane}});
-        }
-        run->object[place.object].byte[place.bits + i] = byte;
+        for (int member = 0; member < values->count; member++)
+            add_member(
+                run, byte,
+                &(Value){{byte_of(values->member[member].lane[i / per_lane], i % per_lane)}});
+        place.object->byte[place.offset + i] = byte;
     }
+}
+
+void write_range(Run *run, const Instruction *in, const Set *const *operand)
+{
+    uint64_t size = well_defined(run, operand[2]).bits;
+    if (!size)
+        return;
+    Place to = accessed(run, operand[0], size, 1, true);
+    Place from = in->operation == MEMSET ? to : accessed(run, operand[1], size, 1, false);
+    abandon_if(run, in->operation == MEMSET && operand[1]->count > 1);
+    undefined_if(run, in->operation == MEMCPY && to.object == from.object &&
+                          to.offset != from.offset && to.offset < from.offset + size &&
+                          from.offset < to.offset + size);
+    const Set *bytes[OBJECT_SIZE];
+    for (uint64_t i = 0; i < size; i++)
+        bytes[i] =
+            in->operation == MEMSET ? operand[1] : byte_at(run, from.object, from.offset + i);
+    for (uint64_t i = 0; i < size; i++)
+        to.object->byte[to.offset + i] = bytes[i] ? bytes[i] : undef_byte();
 }

@@ -295,8 +295,7 @@ static Operation intrinsic(Parser *p, char *name)
     return operation;
 }
 
-/* A callee's name says what it is: the generator declares each @pure.* as a function of its
- * arguments, and all others without attributes. */
+/* A callee's name says what it is: pairs.py gives each name its attributes. */
 static void callee(Parser *p, Instruction *in)
 {
     char *name = p->token;
@@ -312,7 +311,10 @@ static void callee(Parser *p, Instruction *in)
         in->operation = intrinsic(p, name + 6);
         require(p, in->operation != TRUNC && !strstr(name + strlen(name) + 1, "sat."));
     } else {
-        in->operation = strncmp(name, "@pure.", 6) == 0 ? PURE_CALL : CALL;
+        in->operation = strncmp(name, "@pure.", 6) == 0    ? PURE_CALL
+                        : strncmp(name, "@read.", 6) == 0  ? READING_CALL
+                        : strncmp(name, "@write.", 7) == 0 ? WRITING_CALL
+                                                           : CALL;
         for (; *name; name++)
             in->number = mix(in->number, (unsigned char)*name);
     }
@@ -411,7 +413,6 @@ static void operands(Parser *p, Instruction *in)
     } else if (operation == FIELD) {
         in->type = (Type){INTEGER, in->number ? 1 : first.width, first.lanes / 2};
     }
-    p->function->uses_memory |= operation == LOAD || operation == STORE;
 }
 
 static void instruction(Parser *p)
@@ -438,6 +439,11 @@ static void instruction(Parser *p)
     else if (operation != UNREACHABLE && !accept(p, "void"))
         operands(p, in);
     expect(p, "\n");
+    for (int i = 0; i < in->count; i++)
+        p->function->uses_memory |= in->operand[i].type.kind == POINTER;
+    for (Instruction *earlier = p->function->instruction; earlier < in; earlier++)
+        if (in->operation == LIFETIME_START && earlier->name == in->operand[0].name)
+            earlier->flags |= STARTS_DEAD;
 }
 
 static void definition(Parser *p)

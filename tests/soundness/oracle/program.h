@@ -54,6 +54,8 @@ typedef struct {
     X(INSERT, "insertelement") X(SHUFFLE, "shufflevector") X(FIELD, "extractvalue") \
     X(GEP, "getelementptr") X(ALLOCA, "alloca") X(LOAD, "load") X(STORE, "store") \
     X(ASSUME, "assume") X(CALL, "call") X(PHI, "phi") X(BR, "br") X(SWITCH, "switch") \
+    X(MEMSET, "memset") X(MEMCPY, "memcpy") X(MEMMOVE, "memmove") \
+    X(LIFETIME_START, "lifetime.start") X(LIFETIME_END, "lifetime.end") \
     X(RET, "ret") X(UNREACHABLE, "unreachable")
 
 #define ENUMERATOR(name, spelling) name,
@@ -62,6 +64,8 @@ typedef enum {
     REDUCE,
     WITH_OVERFLOW,
     PURE_CALL,
+    READING_CALL,
+    WRITING_CALL,
 } Operation;
 // clang-format on
 
@@ -77,6 +81,7 @@ enum {
     NSZ = 256,
     INBOUNDS = 512,
     NUSW = 1024,
+    STARTS_DEAD = 2048,
 };
 
 /* The outcomes for which a comparison holds, and how it reads integers. */

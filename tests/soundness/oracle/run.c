@@ -25,8 +25,6 @@ unsigned choose(Run *run, unsigned options)
 void observe(Run *run, uint64_t what, const Set *values)
 {
     abandon_if(run, run->observed == MAX_OBSERVATIONS);
-    for (int i = 0; values && i < values->count; i++)
-        abandon_if(run, values->member[i].lane[0].object >= FIRST_LOCAL);
     run->observation[run->observed++] = (Observation){what, values};
 }
 
@@ -124,8 +122,8 @@ static const Set *call(Run *run, const Instruction *in, const Set *const *operan
     run->consulted = true;
     observe(run, in->number, NULL);
     for (int i = 0; i < in->count; i++)
-        observe(run, 0, operand[i]);
-    observe_memory(run);
+        observe(run, 0, as_the_world_sees(run, operand[i], false));
+    observe_memory(run, true);
     uint64_t seed = mix(~run->world->seed, run->calls++);
     if (seed % 6 == 0)
         end_run(run, FINISHED);
@@ -148,9 +146,25 @@ static const Set *execute(Run *run, const Instruction *in, const Set *const *ope
     case ALLOCA:
         return just(run, &(Value){{new_object(run, in)}}, 1);
     case LOAD:
-        return load(run, in, operand[0]);
+        return load(run, in->type, operand[0], in->number);
+    case READING_CALL: /* of all that such callees may do, a load and a store are tried */
+        run->consulted = true;
+        return load(run, in->type, operand[0], 1);
+    case WRITING_CALL:
+        run->consulted = true;
+        store(run, in->operand[0].type, operand[0], operand[1], 1);
+        return NULL;
+    case MEMSET:
+    case MEMCPY:
+    case MEMMOVE:
+        write_range(run, in, operand);
+        return NULL;
+    case LIFETIME_START:
+    case LIFETIME_END:
+        set_lifetime(run, operand[0]->member[0].lane[0], in->operation == LIFETIME_END);
+        return NULL;
     case STORE:
-        store(run, in, operand[0], operand[1]);
+        store(run, in->operand[0].type, operand[0], operand[1], in->number);
         return NULL;
     case ASSUME:
         undefined_if(run, !well_defined(run, operand[0]).bits);
@@ -194,6 +208,18 @@ static const Instruction *enter(Run *run, const Instruction *first, int from)
     return first + count;
 }
 
+static void finish(Run *run, const Function *function, const Instruction *in, const Set *result)
+{
+    if (result) {
+        result = promised(run, &function->returned, in->operand[0].type, result);
+        for (int i = 0; i < result->count; i++)
+            abandon_if(run, result->member[i].lane[0].object >= FIRST_LOCAL);
+    }
+    observe(run, RESULT, result);
+    observe_memory(run, false);
+    end_run(run, FINISHED);
+}
+
 static void run_body(Run *run, const Function *function)
 {
     start_memory(run);
@@ -208,13 +234,8 @@ static void run_body(Run *run, const Function *function)
         for (int i = 0; i < in->count; i++)
             operand[i] = use(run, &in->operand[i]);
         undefined_if(run, in->operation == UNREACHABLE);
-        if (in->operation == RET) {
-            observe(run, RESULT,
-                    in->count ? promised(run, &function->returned, in->operand[0].type, operand[0])
-                              : NULL);
-            observe_memory(run);
-            end_run(run, FINISHED);
-        }
+        if (in->operation == RET)
+            finish(run, function, in, operand[0]);
         if (in->operation == BR || in->operation == SWITCH) {
             int next = successor(run, in, operand);
             in = enter(run, &function->instruction[function->block_start[next]], block);

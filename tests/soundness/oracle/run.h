@@ -44,7 +44,9 @@ typedef struct {
 
 typedef struct {
     uint64_t address, size;
-    const Set *byte[OBJECT_SIZE]; /* null until it is written */
+    int known_as; /* its number in the world, or 0 for an alloca that has not escaped */
+    bool is_dead;
+    const Set *byte[OBJECT_SIZE]; /* null where the world wrote last */
 } Object;
 
 typedef enum { FINISHED, UNDEFINED, ABANDONED } Ending;
@@ -53,12 +55,14 @@ typedef struct {
     const World *world;
     Odometer *odometer;
     int choices_made;
-    bool on_sets;   /* the instruction at hand has an operand with several values */
-    bool partial;   /* some choices were left out */
-    bool consulted; /* the seed or an address mattered, so the arguments are not all the input */
+    bool on_sets;      /* the instruction at hand has an operand with several values */
+    bool partial;      /* some choices were left out */
+    bool consulted;    /* the seed or an address mattered, so the arguments are not all the input */
+    bool chose_floats; /* a NaN or the sign of a zero */
     const Set *value[MAX_NAMES];
     Object object[MAX_OBJECTS];
-    int objects, calls, observed;
+    int known[MAX_OBJECTS]; /* the objects by their numbers in the world */
+    int objects, known_count, calls, observed;
     Observation observation[MAX_OBSERVATIONS];
     Ending ending;
     jmp_buf exit;
@@ -92,6 +96,8 @@ const Set *just(Run *run, const Value *value, int lanes);
 const Set *constant_set(Run *run, const Operand *constant);
 Lane well_defined(Run *run, const Set *set);
 Lane sample_lane(Type type, uint64_t seed);
+Lane sample_pointer(uint64_t seed);
+const Set *undef_byte(void);
 unsigned values_tried(Run *run, Type type);
 Lane value_tried(const Run *run, Type type, unsigned index);
 
@@ -107,9 +113,12 @@ void start_memory(Run *run);
 bool within_object(const Run *run, Lane pointer, uint64_t size);
 Lane new_object(Run *run, const Instruction *in);
 Lane offset_pointer(Run *run, const Instruction *in, Lane pointer, Lane index);
-const Set *load(Run *run, const Instruction *in, const Set *address);
-void store(Run *run, const Instruction *in, const Set *values, const Set *address);
-void observe_memory(Run *run);
+const Set *load(Run *run, Type type, const Set *address, uint64_t align);
+void store(Run *run, Type type, const Set *values, const Set *address, uint64_t align);
+void write_range(Run *run, const Instruction *in, const Set *const *operand);
+void set_lifetime(Run *run, Lane pointer, bool is_dead);
+const Set *as_the_world_sees(Run *run, const Set *values, bool is_byte);
+void observe_memory(Run *run, bool with_locals);
 void overwrite_memory(Run *run);
 
 #endif

@@ -17,7 +17,16 @@ static uint64_t sets_started;
 
 void forget_sets(void)
 {
-    used = 0;
+    used = sizeof(Set) + 256 * sizeof(Value);
+}
+
+/* It lies at the start of the space, and is never forgotten. */
+const Set *undef_byte(void)
+{
+    Set *set = (Set *)space;
+    for (set->lanes = 1; set->count < 256; set->count++)
+        set->member[set->count].lane[0].bits = set->count;
+    return set;
 }
 
 size_t work_done(void)
@@ -116,10 +125,19 @@ static uint64_t sample_integer(int width, uint64_t seed)
     return (width <= NARROW ? random : samples[seed % COUNT(samples)]) & all_ones(width);
 }
 
+Lane sample_pointer(uint64_t seed)
+{
+    static const int objects[] = {NO_OBJECT,     GLOBAL_G,      CALLERS_FIRST,
+                                  CALLERS_FIRST, CALLERS_FIRST, CALLERS_SECOND};
+    static const int offsets[] = {0, 0, 0, 0, 0, 0, 1, 2, 4, 8, OBJECT_SIZE, -1};
+    int object = objects[seed % COUNT(objects)], offset = offsets[mix(seed, 1) % COUNT(offsets)];
+    return (Lane){address_of(object) + (object == NO_OBJECT ? 0 : offset), false, object};
+}
+
 Lane sample_lane(Type type, uint64_t seed)
 {
     if (type.kind == POINTER)
-        return (Lane){.bits = seed % 2};
+        return sample_pointer(seed);
     return (Lane){.bits = (type.kind == FLOAT ? sample_float : sample_integer)(type.width, seed)};
 }
 
@@ -131,7 +149,7 @@ unsigned values_tried(Run *run, Type type)
 
 Lane value_tried(const Run *run, Type type, unsigned index)
 {
-    if (type.width <= NARROW || index < 2)
+    if (type.width <= NARROW || type.kind == POINTER || index < 2)
         return (Lane){.bits = index};
     return sample_lane(type, mix(run->world->seed, index));
 }
