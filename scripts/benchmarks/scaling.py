@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from .measure import Bench, Run, expect_valid, median_run, print_table
+from .measure import ROOT, Bench, Run, expect_valid, median_run, print_table
 
 RUNS = 3
 
@@ -77,17 +77,21 @@ def ten_times(bench: Bench, _: Namespace) -> None:
 
 
 def two_jobs(bench: Bench, _: Namespace) -> None:
-    """two jobs against one, on one large file and on many small ones"""
+    """two jobs against one, on rules and on very many very small proofs"""
     count, files = 4000, 200
     bench.write("large.ll", functions(count))
     (bench.scratch / "small").mkdir()
     for number in range(files):
         bench.write(f"small/{number}.ll", functions(count // files))
     rows = []
-    for name, path in [("One file", "large.ll"), (f"{files} files", "small")]:
+    for name, *arguments in [
+        ("corpus/rules", "rules", str(ROOT / "corpus/rules")),
+        (f"{count} clamps in {files} files", "small"),
+        (f"{count} clamps in one file", "large.ll"),
+    ]:
         one, two = (
-            median_run(expect_valid(bench.check(path, jobs), count) for _ in range(RUNS)).seconds
+            median_run(expect_valid(bench.check(*arguments, jobs)) for _ in range(RUNS)).seconds
             for jobs in ("--jobs=1", "--jobs=2")
         )
         rows += [[name, f"{one:.2f} s", f"{two:.2f} s", f"{one / two:.2f}"]]
-    print_table([f"{count} proofs", "One job", "Two jobs", "Speed-up"], *rows)
+    print_table(["", "One job", "Two jobs", "Speed-up"], *rows)
