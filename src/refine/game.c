@@ -6,6 +6,7 @@
  * is a strategy of its own, against which the target chooses anew. */
 #include "refine/game.h"
 
+#include "refine/likeness.h"
 #include "solve/reasons.h"
 
 #include <math.h>
@@ -83,6 +84,11 @@ static void add_strategy(Game *game)
     if (puzzle->choices.count) {
         strategy.witness =
             guess_witness(env, puzzle->choices, variables_of(t, puzzle->fails, ROLES_TARGET));
+        strategy.instances = instance_of(t, puzzle->fails, puzzle->choices, strategy.witness);
+    }
+    if (strategy.instances != TERM_FALSE && puzzle->choices.count > 1 &&
+        (term_roles(t, puzzle->fails) & ROLES_TARGET)) {
+        follow_alike_parts(env, puzzle, strategy.witness);
         strategy.instances = instance_of(t, puzzle->fails, puzzle->choices, strategy.witness);
     }
     VEC_PUSH(env->arena, game->strategies, strategy);

@@ -8,7 +8,12 @@
 #include "term/simulation.h"
 
 /* Of the uses of undef behind one value. */
-enum { USES_FOR_A_STEP = 4, USES_THAT_NEED_STEPS = 24, MOST_TRIES = 8 };
+enum {
+    USES_FOR_A_SHORT_STEP = 2,
+    USES_FOR_A_LONG_STEP = 8,
+    USES_THAT_NEED_STEPS = 24,
+    MOST_TRIES = 8
+};
 
 static const double TIME_SHARE = 0.6;
 
@@ -24,6 +29,7 @@ typedef struct Stepper {
     const Lane **plain[SIDES]; /* by value, for arguments that are not undef */
     const Value **partners;    /* by the target's value */
     Step **steps[SIDES];       /* by value */
+    uint32_t stride;           /* the uses of undef at which a step is made */
     uint32_t undefined_count;
     Term undefined;
 } Stepper;
@@ -55,7 +61,7 @@ static uint32_t count_uses(Stepper *stepper)
             count = 0;
         most = count > most ? count : most;
         const Value *partner = stepper->partners ? stepper->partners[user->id] : NULL;
-        if (partner && count >= USES_FOR_A_STEP && !stepper->steps[SOURCE][partner->id]) {
+        if (partner && count >= stepper->stride && !stepper->steps[SOURCE][partner->id]) {
             Step *step = NEW(&stepper->arena, Step);
             *step = (Step){.values = {partner, user}};
             stepper->steps[SOURCE][partner->id] = stepper->steps[TARGET][user->id] = step;
@@ -206,6 +212,16 @@ static bool try_steps(Stepper *stepper, bool *is_proved)
     return goes_on;
 }
 
+/* Short steps are the easier to prove, and long ones forget less. */
+static bool prove_with_stride(Stepper *stepper, uint32_t stride)
+{
+    bool is_proved = false;
+    stepper->stride = stride;
+    for (int tries = 0; tries < MOST_TRIES && try_steps(stepper, &is_proved); tries++)
+        continue;
+    return is_proved;
+}
+
 bool prove_in_steps(Check *check)
 {
     Stepper stepper = {.check = check};
@@ -215,9 +231,9 @@ bool prove_in_steps(Check *check)
     if (count_uses(&stepper) >= USES_THAT_NEED_STEPS &&
         !added_limit(check->functions[SOURCE], check->functions[TARGET])) {
         check->prover.deadline = deadline_share(deadline, TIME_SHARE);
-        bool goes_on = find_partners(&stepper);
-        for (int tries = 0; goes_on && tries < MOST_TRIES; tries++)
-            goes_on = try_steps(&stepper, &is_proved);
+        if (find_partners(&stepper))
+            is_proved = prove_with_stride(&stepper, USES_FOR_A_SHORT_STEP) ||
+                        prove_with_stride(&stepper, USES_FOR_A_LONG_STEP);
         check->prover.deadline = deadline;
     }
     arena_free(&stepper.arena);
