@@ -16,7 +16,7 @@ struct Reading {
     Linear *l;
     Terms *t;
     Arena arena;
-    Map values, truths, shifts;
+    Map values, sizes, truths, shifts;
     VEC(Division) divisions;
     bool is_signed; /* whether any product or quotient is */
 };
@@ -59,6 +59,11 @@ static Z3_ast differ(Reading *r, Z3_ast a, Z3_ast b)
     return linear_hold(r->l, Z3_mk_xor(r->z3, a, b));
 }
 
+static Z3_ast any_truth(Reading *r)
+{
+    return linear_hold(r->l, Z3_mk_fresh_const(r->z3, "b", Z3_mk_bool_sort(r->z3)));
+}
+
 static Z3_ast at_most(Reading *r, Number a, Number b)
 {
     return negation(r, number_less(r->l, b, a));
@@ -78,11 +83,6 @@ static Z3_ast is_positive(Reading *r, Number a)
 static Z3_ast sign(Reading *r, Number a, uint32_t width)
 {
     return at_most(r, power(r, width - 1), a);
-}
-
-static Number magnitude(Reading *r, Number a, uint32_t width)
-{
-    return number_ite(r->l, sign(r, a, width), number_sub(r->l, power(r, width), a), a);
 }
 
 static Number negated_if(Reading *r, Z3_ast condition, Number a, uint32_t width)
@@ -119,34 +119,87 @@ static Number total_quotient(Reading *r, Number a, Number b, uint32_t width)
     return number_ite(r->l, is_positive(r, b), q, largest(r, width));
 }
 
-static Z3_ast signs_differ(Reading *r, Number a, Number b, uint32_t width)
+static Number value(Reading *r, Term term);
+static Z3_ast truth(Reading *r, Term term);
+
+static Z3_ast is_negative(Reading *r, Term term)
 {
-    Z3_ast first = sign(r, a, width);
-    return differ(r, first, sign(r, b, width));
+    Node node = term_node(r->t, term);
+    if (node.kind == NODE_SEXT)
+        return is_negative(r, node.operands[0]);
+    return sign(r, value(r, term), node.width);
 }
 
-static Number product_size(Reading *r, Number a, Number b, uint32_t width)
+static Z3_ast signs_differ(Reading *r, const Node *node)
 {
-    Number first = magnitude(r, a, width);
-    return number_mul(r->l, first, magnitude(r, b, width));
+    Z3_ast first = is_negative(r, node->operands[0]);
+    return differ(r, first, is_negative(r, node->operands[1]));
 }
 
-static Z3_ast overflows_signed(Reading *r, Number a, Number b, uint32_t width)
+static bool is_zero(const Reading *r, Term term)
 {
-    Number size = product_size(r, a, b, width), limit = power(r, width - 1);
-    Z3_ast above = number_less(r->l, limit, size), reaches = at_most(r, limit, size);
-    return choice(r, signs_differ(r, a, b, width), above, reaches);
+    return term_is_constant(r->t, term) && bits_is_zero(term_bits(r->t, term));
 }
 
-static Number wrapped_product(Reading *r, Number a, Number b, uint32_t width)
+/* The absolute value of the term, read as signed. */
+static Number size(Reading *r, Term term)
+{
+    Number a = value(r, term), known = (Number)(uintptr_t)map_get(&r->sizes, term);
+    if (known)
+        return known;
+    Node node = term_node(r->t, term);
+    if (node.kind == NODE_SEXT || (node.kind == NODE_SUB && is_zero(r, node.operands[0]))) {
+        known = size(r, node.operands[node.arity - 1]);
+    } else if (node.kind == NODE_CONCAT && is_zero(r, node.operands[0])) {
+        known = a;
+    } else if (node.kind == NODE_ITE) {
+        Number yes = size(r, node.operands[1]), no = size(r, node.operands[2]);
+        known = number_ite(r->l, truth(r, node.operands[0]), yes, no);
+    } else {
+        Number negated = number_sub(r->l, power(r, node.width), a);
+        known = number_ite(r->l, sign(r, a, node.width), negated, a);
+    }
+    map_put(&r->sizes, term, (uintptr_t)known);
+    return known;
+}
+
+/* Where products are signed, an unknown is a sign and a size, so that they multiply out simply. */
+static Number unknown(Reading *r, Term term)
+{
+    Linear *l = r->l;
+    uint32_t width = term_width(r->t, term);
+    Number a = number_unknown(l);
+    if (!r->is_signed) {
+        linear_assume(l, number_less(l, a, power(r, width)));
+        return a;
+    }
+    Z3_ast negative = any_truth(r), positive = is_positive(r, a);
+    Z3_ast reaches = both(r, positive, at_most(r, a, power(r, width - 1)));
+    linear_assume(l, choice(r, negative, reaches, number_less(l, a, power(r, width - 1))));
+    map_put(&r->sizes, term, (uintptr_t)a);
+    return number_ite(l, negative, number_sub(l, power(r, width), a), a);
+}
+
+static Number product_size(Reading *r, const Node *node)
+{
+    Number first = size(r, node->operands[0]);
+    return number_mul(r->l, first, size(r, node->operands[1]));
+}
+
+static Z3_ast overflows_signed(Reading *r, const Node *node, uint32_t width)
+{
+    Number product = product_size(r, node), limit = power(r, width - 1);
+    Z3_ast above = number_less(r->l, limit, product), reaches = at_most(r, limit, product);
+    return choice(r, signs_differ(r, node), above, reaches);
+}
+
+static Number wrapped_product(Reading *r, const Node *node, Number a, Number b)
 {
     if (!r->is_signed)
-        return remainder_of(r, number_mul(r->l, a, b), power(r, width));
-    Number size = remainder_of(r, product_size(r, a, b, width), power(r, width));
-    return negated_if(r, signs_differ(r, a, b, width), size, width);
+        return remainder_of(r, number_mul(r->l, a, b), power(r, node->width));
+    Number product = remainder_of(r, product_size(r, node), power(r, node->width));
+    return negated_if(r, signs_differ(r, node), product, node->width);
 }
-
-static Number value(Reading *r, Term term);
 
 /* 2 to the power of the amount, or of the width if that is less. */
 static Number shift_factor(Reading *r, Term amount)
@@ -166,6 +219,14 @@ static Number shift_factor(Reading *r, Term amount)
     return factor;
 }
 
+static Number shifted_left(Reading *r, Term term, Number factor)
+{
+    uint32_t width = term_width(r->t, term);
+    Number a = r->is_signed ? size(r, term) : value(r, term);
+    Number product = remainder_of(r, number_mul(r->l, a, factor), power(r, width));
+    return r->is_signed ? negated_if(r, is_negative(r, term), product, width) : product;
+}
+
 static Number shifted(Reading *r, const Node *node, Number a)
 {
     Linear *l = r->l;
@@ -173,7 +234,7 @@ static Number shifted(Reading *r, const Node *node, Number a)
     if (node->kind == NODE_LSHR)
         return quotient(r, a, factor);
     if (node->kind == NODE_SHL)
-        return wrapped_product(r, a, factor, node->width);
+        return shifted_left(r, node->operands[0], factor);
     Z3_ast negative = sign(r, a, node->width);
     Number q = quotient(r, number_ite(l, negative, number_sub(l, ones, a), a), factor);
     return number_ite(l, negative, number_sub(l, ones, q), q);
@@ -189,14 +250,15 @@ static Number sliced(Reading *r, const Node *node, Number a)
     return number_sub(r->l, above, number_mul(r->l, power(r, node->width), beyond));
 }
 
-static Number divided_signed(Reading *r, const Node *node, Number a, Number b)
+static Number divided_signed(Reading *r, const Node *node)
 {
     uint32_t width = node->width;
-    Number dividend = magnitude(r, a, width), divisor = magnitude(r, b, width);
-    Z3_ast negative = node->kind == NODE_SREM ? sign(r, a, width) : signs_differ(r, a, b, width);
+    Number dividend = size(r, node->operands[0]), divisor = size(r, node->operands[1]);
+    bool is_remainder = node->kind == NODE_SREM;
+    Z3_ast negative = is_remainder ? is_negative(r, node->operands[0]) : signs_differ(r, node);
     return negated_if(r, negative,
-                      node->kind == NODE_SREM ? remainder_of(r, dividend, divisor)
-                                              : total_quotient(r, dividend, divisor, width),
+                      is_remainder ? remainder_of(r, dividend, divisor)
+                                   : total_quotient(r, dividend, divisor, width),
                       width);
 }
 
@@ -212,8 +274,6 @@ static Number wrapped(Reading *r, const Node *node, Number a, Number b)
     Number sum = number_add(l, a, b);
     return number_ite(l, number_less(l, sum, modulus), sum, number_sub(l, sum, modulus));
 }
-
-static Z3_ast truth(Reading *r, Term term);
 
 /* NULL if the operation is not arithmetic. */
 static Number arithmetic(Reading *r, const Node *node)
@@ -244,16 +304,47 @@ static Number arithmetic(Reading *r, const Node *node)
     case NODE_SUB:
         return wrapped(r, node, a, b);
     case NODE_MUL:
-        return wrapped_product(r, a, b, width);
+        return wrapped_product(r, node, a, b);
     case NODE_UDIV:
         return total_quotient(r, a, b, width);
     case NODE_UREM:
         return remainder_of(r, a, b);
     case NODE_SDIV:
     case NODE_SREM:
-        return divided_signed(r, node, a, b);
+        return divided_signed(r, node);
     default:
         return shifted(r, node, a);
+    }
+}
+
+static Z3_ast connected(Reading *r, const Node *node, Z3_ast (*read)(Reading *, Term))
+{
+    Z3_ast in[3] = {0};
+    for (unsigned i = 0; i < node->arity; i++)
+        in[i] = read(r, node->operands[i]);
+    switch (node->kind) {
+    case NODE_NOT:
+        return negation(r, in[0]);
+    case NODE_AND:
+        return both(r, in[0], in[1]);
+    case NODE_OR:
+        return linear_hold(r->l, Z3_mk_or(r->z3, 2, in));
+    case NODE_XOR:
+        return differ(r, in[0], in[1]);
+    default:
+        return choice(r, in[0], in[1], in[2]);
+    }
+}
+
+/* All that is kept of a bitwise operation is its sign, and how it is ordered with its operands. */
+static void bound_bitwise(Reading *r, const Node *node, Number result)
+{
+    Z3_ast negative = connected(r, node, is_negative);
+    linear_assume(r->l, negation(r, differ(r, negative, sign(r, result, node->width))));
+    for (unsigned i = 0; i < 2 && node->kind != NODE_XOR; i++) {
+        Number operand = value(r, node->operands[i]);
+        linear_assume(r->l, node->kind == NODE_AND ? at_most(r, result, operand)
+                                                   : at_most(r, operand, result));
     }
 }
 
@@ -272,10 +363,9 @@ static Number value(Reading *r, Term term)
     } else {
         number = arithmetic(r, &node);
     }
-    if (!number) {
-        number = number_unknown(r->l);
-        linear_assume(r->l, number_less(r->l, number, power(r, node.width)));
-    }
+    number = number ? number : unknown(r, term);
+    if (node.width > 1 && node.kind >= NODE_AND && node.kind <= NODE_XOR)
+        bound_bitwise(r, &node, number);
     map_put(&r->values, term, (uintptr_t)number);
     return number;
 }
@@ -290,34 +380,15 @@ static Z3_ast compared(Reading *r, const Node *node)
     case NODE_ULT:
         return number_less(r->l, a, b);
     case NODE_SLT: {
-        Z3_ast opposed = signs_differ(r, a, b, width);
+        Z3_ast opposed = signs_differ(r, node);
         return differ(r, opposed, number_less(r->l, a, b));
     }
     case NODE_UMUL_OVERFLOWS:
         return at_most(r, power(r, width), number_mul(r->l, a, b));
     case NODE_SMUL_OVERFLOWS:
-        return overflows_signed(r, a, b, width);
+        return overflows_signed(r, node, width);
     default:
         return node->low + 1 == width ? sign(r, a, width) : is_positive(r, sliced(r, node, a));
-    }
-}
-
-static Z3_ast connected(Reading *r, const Node *node)
-{
-    Z3_ast in[3] = {0};
-    for (unsigned i = 0; i < node->arity; i++)
-        in[i] = truth(r, node->operands[i]);
-    switch (node->kind) {
-    case NODE_NOT:
-        return negation(r, in[0]);
-    case NODE_AND:
-        return both(r, in[0], in[1]);
-    case NODE_OR:
-        return Z3_mk_or(r->z3, 2, in);
-    case NODE_XOR:
-        return differ(r, in[0], in[1]);
-    default:
-        return choice(r, in[0], in[1], in[2]);
     }
 }
 
@@ -330,12 +401,12 @@ static Z3_ast truth(Reading *r, Term term)
     if (node.kind == NODE_CONSTANT)
         ast = term == TERM_TRUE ? Z3_mk_true(r->z3) : Z3_mk_false(r->z3);
     else if (node.kind >= NODE_NOT && node.kind <= NODE_ITE)
-        ast = connected(r, &node);
+        ast = connected(r, &node, truth);
     else if ((node.kind >= NODE_EQ && node.kind <= NODE_EXTRACT) ||
              node.kind == NODE_UMUL_OVERFLOWS || node.kind == NODE_SMUL_OVERFLOWS)
         ast = compared(r, &node);
     else
-        ast = Z3_mk_fresh_const(r->z3, "b", Z3_mk_bool_sort(r->z3));
+        ast = any_truth(r);
     map_put(&r->truths, term, (uintptr_t)linear_hold(r->l, ast));
     return ast;
 }
@@ -363,7 +434,7 @@ Answer solve_in_integers(Reading **state, Z3Solver *solver, Terms *t, Term condi
         r->t = t;
         if (!suits(r, condition))
             return (Answer){.reason = REASON_TOO_LARGE};
-        r->values = r->truths = r->shifts = (Map){.arena = &r->arena};
+        r->values = r->sizes = r->truths = r->shifts = (Map){.arena = &r->arena};
         r->z3 = z3_context(solver);
         r->l = linear_new(r->z3, &r->arena);
         linear_assume(r->l, truth(r, condition));

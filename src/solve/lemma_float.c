@@ -187,6 +187,30 @@ static Term order_kept(Terms *t, const Operation *x, const Operation *y)
     return term_not(t, ALL(t, less, reversed));
 }
 
+/* A wider format has every value of a narrower one. */
+static Term widening_is_exact(Terms *t, const Operation *x, const Operation *y)
+{
+    Format from = x->node.from, to = x->node.format;
+    if (!same_function(t, x, y) || to.exponent_bits < from.exponent_bits ||
+        to.fraction_bits < from.fraction_bits)
+        return TERM_TRUE;
+    Parts a = of_operand(t, x), b = of_operand(t, y);
+    Term kept = term_eq(t, term_ult(t, a.size, b.size),
+                        term_ult(t, of(t, x, x->result).size, of(t, y, y->result).size));
+    return either(t, a.nan, b.nan, kept);
+}
+
+/* A signed number converts as its absolute value does. */
+static Term signed_conversion(Terms *t, const Operation *x, const Operation *y)
+{
+    Operation as_unsigned = *x;
+    as_unsigned.node.is_signed = false;
+    if (!x->node.is_signed || !same_function(t, &as_unsigned, y))
+        return TERM_TRUE;
+    return term_implies(t, term_eq(t, magnitude(t, x->a), y->a),
+                        term_eq(t, of(t, x, x->result).size, of(t, y, y->result).size));
+}
+
 static Term sizes_ordered(Terms *t, const Operation *x, const Operation *y)
 {
     if (!same_function(t, x, y))
@@ -221,6 +245,10 @@ static const Lemma lemmas[] = {
     {"negated sum", TIER_RELATING, KIND(FLOAT_ADD), NULL, KIND(FLOAT_ADD), negated_sum},
     {"negated product fused", TIER_RELATING, KIND(FLOAT_FMA), NULL, KIND(FLOAT_FMA),
      negated_product_fused},
+    {"widening is exact", TIER_PLAIN, KIND(FLOAT_CONVERT), NULL, KIND(FLOAT_CONVERT),
+     widening_is_exact},
+    {"signed conversion", TIER_PLAIN, KIND(FLOAT_FROM_INTEGER), NULL, KIND(FLOAT_FROM_INTEGER),
+     signed_conversion},
     {"order kept", TIER_LAST, MONOTONE, NULL, MONOTONE, order_kept},
     {"sizes ordered", TIER_LAST, PRODUCTS, NULL, PRODUCTS, sizes_ordered},
 };

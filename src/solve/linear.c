@@ -174,17 +174,22 @@ static Number merge(Linear *l, Number a, Number b)
 
 static Number product(Linear *l, Number a, Number b);
 
+/* The number's operation on other operands. */
+static Number rebuild(Linear *l, Number like, Number a, Number b)
+{
+    if (like->shape == MULTIPLE)
+        return product(l, a, b);
+    if (like->shape == CHOICE)
+        return number_ite(l, like->condition, a, b);
+    return (like->shape == SUM ? number_add : number_sub)(l, a, b);
+}
+
 static Number distribute(Linear *l, Number a, Number b)
 {
     if (a->shape == MONOMIAL)
         return b->shape == MONOMIAL ? merge(l, a, b) : product(l, b, a);
     Number second = product(l, a->b, b);
-    if (a->shape == MULTIPLE)
-        return product(l, a->a, second);
-    Number first = product(l, a->a, b);
-    if (a->shape == CHOICE)
-        return number_ite(l, a->condition, first, second);
-    return (a->shape == SUM ? number_add : number_sub)(l, first, second);
+    return rebuild(l, a, a->shape == MULTIPLE ? a->a : product(l, a->a, b), second);
 }
 
 static Number product(Linear *l, Number a, Number b)
@@ -235,6 +240,46 @@ Z3_ast number_less(Linear *l, Number a, Number b)
         VEC_PUSH(l->arena, l->comparisons, comparison);
     }
     return comparison.holds;
+}
+
+/* What multiplies an unknown in a number. */
+static Number cofactor(Linear *l, Map *known, Number a, uint16_t unknown)
+{
+    if (a->shape == CONSTANT)
+        return l->zero;
+    if (a->shape == MONOMIAL) {
+        struct NumberNode rest = {MONOMIAL, .degree = 0};
+        for (unsigned i = 0; i < a->degree; i++)
+            if (a->unknowns[i] != unknown || rest.degree < i)
+                rest.unknowns[rest.degree++] = a->unknowns[i];
+        if (rest.degree == a->degree)
+            return l->zero;
+        return rest.degree ? monomial(l, rest) : l->one;
+    }
+    if (!map_get(known, (uintptr_t)a)) {
+        Number second = cofactor(l, known, a->b, unknown);
+        Number first = a->shape == MULTIPLE ? a->a : cofactor(l, known, a->a, unknown);
+        map_put(known, (uintptr_t)a, (uintptr_t)rebuild(l, a, first, second));
+    }
+    return number_at(known, (uintptr_t)a);
+}
+
+/* A gap such as r + k y is small only if the whole number k is, so k is compared with 0. */
+static void compare_cofactors(Linear *l)
+{
+    for (uint32_t i = 0; i < l->factors.count; i++) {
+        Number factor = l->factors.items[i];
+        Map known = {.arena = l->arena};
+        for (uint32_t j = 0; factor->shape == MONOMIAL && factor->degree == 1 && j < l->own_count;
+             j++) {
+            Number gap = l->comparisons.items[j].gap;
+            Number k = gap->degree > 1 ? cofactor(l, &known, gap, factor->unknowns[0]) : l->zero;
+            if (!k->degree)
+                continue;
+            number_less(l, l->zero, k);
+            number_less(l, k, l->zero);
+        }
+    }
 }
 
 /* Factors are compared with 0, with 1, with each other and with each other's successors. */
@@ -294,6 +339,7 @@ bool linear_contradictory(Linear *l, Deadline deadline)
             objected = object(l, model, degree, own);
             if (!objected && own == l->comparisons.count) {
                 compare_factors(l);
+                compare_cofactors(l);
                 objected = own != l->comparisons.count;
             }
             if (!objected)

@@ -45,9 +45,10 @@ static int should_stop(void *state)
 
 static void count_conflict(void *state, int *learnt) // NOLINT(readability-non-const-parameter)
 {
-    (void)learnt;
     Sat *sat = state;
-    sat->budget->work -= 10 + (sat->variable_count / 300.0);
+    sat->budget->work -= 10 + (sat->variable_count / 200.0);
+    while (*learnt++)
+        sat->budget->work -= 0.4;
 }
 
 static void start(Sat *sat)

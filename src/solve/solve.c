@@ -14,7 +14,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_ENUMERATED_BITS = 36, SAMPLE_WORK = 10 };
+enum { MOST_ENUMERATED_BITS = 36, USUAL_SIZE = 120, SAMPLE_WORK = 10 };
 
 struct Solver {
     Z3Solver z3;
@@ -25,6 +25,7 @@ typedef struct Query {
     Terms *t;
     Term condition; /* a rung may put an equivalent one here, before any has a state */
     unsigned universal_roles;
+    double bulk; /* its size over the usual, at least 1; 0 until it is needed */
     /* What the rungs keep from one turn to the next. */
     Simulation *simulation;
     Enumeration *enumeration;
@@ -40,6 +41,7 @@ typedef struct Rung {
     Answer (*decide)(Query *query, Budget *budget);
     double work; /* of its first turn */
     unsigned first_round;
+    int bulk_power; /* how its turns change for a large condition, which suits SAT best */
     bool glance, quantifiers;
 } Rung;
 
@@ -64,6 +66,16 @@ static Answer by_propagating(Query *query, Budget *budget)
     return by_rewriting(query, budget);
 }
 
+static double bulk_of(Query *query)
+{
+    if (!query->bulk) {
+        TermList terms = {0};
+        term_walk(query->t, &query->condition, 1, &terms);
+        query->bulk = fmax(1, (double)terms.count / USUAL_SIZE);
+    }
+    return query->bulk;
+}
+
 /* New points soon stop finding anything new, so it has one turn. */
 static Answer by_sampling(Query *query, Budget *budget)
 {
@@ -75,7 +87,7 @@ static Answer by_sampling(Query *query, Budget *budget)
         uint64_t points = simulation_truth(query->simulation, query->condition);
         if (points)
             return found(simulation_model(query->simulation, __builtin_ctzll(points)));
-    } while (budget_spend(budget, SAMPLE_WORK));
+    } while (budget_spend(budget, SAMPLE_WORK * (query->bulk ? query->bulk : 1)));
     return exhausted;
 }
 
@@ -150,14 +162,14 @@ static const Rung ladder[] = {
     {"sample", by_sampling, 2 * SAMPLE_WORK, .glance = true},
     {"simplify", by_propagating, .glance = true, .quantifiers = true},
     {"exhaustive", by_enumeration, 200, .glance = true},
-    {"bdd", by_diagrams, 600, .glance = true, .quantifiers = true},
-    {"sample", by_sampling, .work = 30 * SAMPLE_WORK},
-    {"split", by_cases, .work = 600},
-    {"sat", by_lemmas, .work = 1500},
+    {"bdd", by_diagrams, 600, .bulk_power = -1, .glance = true, .quantifiers = true},
+    {"sample", by_sampling, .work = 20 * SAMPLE_WORK},
+    {"split", by_cases, 600, .bulk_power = -1},
+    {"sat", by_lemmas, 1500, .bulk_power = 2},
     {"exhaustive", by_enumeration, .work = 8000},
-    {"sample", by_sampling, 400 * SAMPLE_WORK, .first_round = 3},
-    {"integers", by_integers, 30000, .first_round = 3},
-    {"sat", by_circuits, 10000, .first_round = 4},
+    {"sample", by_sampling, 200 * SAMPLE_WORK, .first_round = 3},
+    {"integers", by_integers, 30000, .first_round = 2},
+    {"sat", by_circuits, 8000, .first_round = 4},
     {"z3", by_z3, 40000, 6, .quantifiers = true},
 };
 
@@ -186,6 +198,8 @@ static Answer climb(Query *query, Effort effort, Deadline deadline)
         if (!(waiting & bit) || round < rung->first_round)
             continue;
         Budget budget = {ldexp(rung->work, round - rung->first_round), deadline};
+        if (rung->bulk_power && !query->universal_roles)
+            budget.work *= pow(bulk_of(query), rung->bulk_power);
         if (waiting == bit && effort != EFFORT_GLANCE)
             budget = budget_until(deadline);
         answer = rung->decide(query, &budget);

@@ -8,7 +8,7 @@
 
 enum {
     DEEPEST = 16,
-    CASE_WORK = 20,
+    CASE_WORK = 4 /* less than it is, as cases that rewriting settles are steady progress */,
     GLANCE_WORK = 200,
     FIRST_TURN = 1000,
     MOST_NEW_BYTES = 64 << 20, /* of terms, which stay until the check ends */
