@@ -115,6 +115,8 @@ static uint64_t cost(Terms *t, Term condition)
         const Node *node = node_of(t, terms.items[i]);
         if (is_among(node->kind, ON_COSTLY))
             total += (uint64_t)width_of(t, node->operands[0]) * width_of(t, node->operands[0]);
+        if (is_among(node->kind, ON_SHIFT))
+            total += (2 * node->width) - known_leading_zeros(t, node->operands[1]);
     }
     return total;
 }

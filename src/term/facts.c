@@ -197,6 +197,9 @@ static bool derive_at_any_width(const Terms *t, const Node *node, Facts *f)
             f->zeros = a->zeros >> node->low;
             f->ones = a->ones >> node->low;
         }
+        NodeKind whole = kind_of(t, node->operands[0]);
+        if (!node->low && whole >= NODE_POPCOUNT && whole <= NODE_TRAILING_ZEROS)
+            bound(f, width, 0, a_width);
         if (a_width <= 64) {
             bound(f, width, a->unsigned_min >> node->low, a->unsigned_max >> node->low);
             bound(f, width, a->signed_min >> node->low, a->signed_max >> node->low);

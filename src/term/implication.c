@@ -2,7 +2,7 @@
 
 #include "term/match.h"
 
-enum { MOST_STEPS = 40, MOST_VISITS = 16, MOST_LEVELS = 4, MOST_PREMISES = 12 };
+enum { MOST_STEPS = 40, MOST_VISITS = 16, MOST_LEVELS = 4, MOST_PREMISES = 12, MOST_SHARED = 7 };
 
 Literal literal_of(const Terms *t, Term condition, bool holds)
 {
@@ -183,6 +183,21 @@ static Term simplify(Assumption *a, Term term, unsigned levels)
     return term_rebuild(t, term, node.operands);
 }
 
+Literal shared_conjunct(Terms *t, Literal a, Literal b)
+{
+    if (!(support_of(t, a.atom) & support_of(t, b.atom)))
+        return (Literal){0};
+    Premises left, right;
+    gather(&left, t, a);
+    gather(&right, t, b);
+    for (unsigned i = 0; i < left.count && i < MOST_SHARED; i++)
+        for (unsigned j = 0; j < right.count && j < MOST_SHARED; j++)
+            if (left.literals[i].atom == right.literals[j].atom &&
+                left.literals[i].holds == right.literals[j].holds)
+                return left.literals[i];
+    return (Literal){0};
+}
+
 Term assuming(Terms *t, Literal premise, Term term)
 {
     if (!(support_of(t, term) & support_of(t, premise.atom)))
@@ -198,9 +213,15 @@ static Term replace(Terms *t, Term from, Term to, Term term, unsigned levels, in
 {
     if (term == from)
         return to;
-    if (term < from || (support_of(t, from) & ~support_of(t, term)) || !levels || (*visits)-- <= 0)
+    if ((support_of(t, from) & ~support_of(t, term)) || !levels || (*visits)-- <= 0)
         return term;
     Node node = *node_of(t, term);
+    const Node *field = match(t, from, NODE_EXTRACT);
+    if (field && node.kind == NODE_EXTRACT && node.operands[0] == field->operands[0] &&
+        node.low >= field->low && node.low + node.width <= field->low + field->width)
+        return term_extract(t, to, node.low - field->low, node.width);
+    if (term < (field ? field->operands[0] : from))
+        return term;
     for (unsigned i = 0; i < node.arity; i++)
         node.operands[i] = replace(t, from, to, node.operands[i], levels - 1, visits);
     return term_rebuild(t, term, node.operands);

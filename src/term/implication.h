@@ -30,6 +30,10 @@ enum {
 /* The outcomes of comparing `a` with `b` in which the literal holds; 0 if it compares others. */
 unsigned literal_outcomes(const Terms *t, Literal literal, Term a, Term b);
 
+/* A conjunct near the top of both, which may be the whole of one. Its atom is 0 if there is none.
+ */
+Literal shared_conjunct(Terms *t, Literal a, Literal b);
+
 /* A term equal to `term` wherever the premise holds. It changes only what is near the top. */
 Term assuming(Terms *t, Literal premise, Term term);
 /* The same where `from` equals `to`. */

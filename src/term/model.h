@@ -10,7 +10,7 @@ typedef struct Model Model;
 Model *model_new(Terms *t);
 Model *model_copy(const Model *model);
 void model_set(Model *model, Term variable, Bits value);
-/* `arguments` has as many values as the symbol's applications have arguments. */
+/* The symbol has been applied, and `arguments` has a value for each argument. */
 void model_set_result(Model *model, Symbol symbol, const Bits *arguments, Bits result);
 
 Bits model_value(Model *model, Term term);

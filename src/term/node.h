@@ -84,7 +84,6 @@ static inline bool node_is_float(NodeKind kind)
 const char *node_name(NodeKind kind);
 bool node_commutes(NodeKind kind);
 
-/* A copy, as nodes move when terms are made. */
 Node term_node(const Terms *t, Term term);
 const char *symbol_name(const Terms *t, Symbol symbol);
 

@@ -84,6 +84,13 @@ static Term count_of_extension(Terms *t, const Node *node)
     return term_add(t, count, term_unsigned(t, node->width, zeros));
 }
 
+/* count(x)  =>  0:count(x)[0, 32], for more than 64 bits, so that the count has a range */
+static Term wide_count(Terms *t, const Node *node)
+{
+    return node->width > 64 ? term_zext(t, term_extract(t, term_make(t, *node), 0, 32), node->width)
+                            : 0;
+}
+
 /* popcount(~x)  =>  w - popcount(x);  trailing_zeros(-x)  =>  trailing_zeros(x) */
 static Term count_of_opposite(Terms *t, const Node *node)
 {
@@ -126,6 +133,7 @@ const Rule arithmetic_rules[] = {
     RULE(product_has_room, ON_OVERFLOW),
     RULE(count_of_extension, ON(POPCOUNT) | ON(LEADING_ZEROS)),
     RULE(count_of_opposite, ON(POPCOUNT) | ON(TRAILING_ZEROS)),
+    RULE(wide_count, ON_COUNT),
     RULE(same_polynomial, ON(ADD) | ON(SUB) | ON(MUL) | ON(SHL) | ON(UREM) | ON(SREM)),
     {0},
 };

@@ -39,11 +39,6 @@ static Term covered_bits(Terms *t, const Node *node)
     return 0;
 }
 
-static Term literal_term(Terms *t, Literal literal)
-{
-    return not_if(t, !literal.holds, literal.atom);
-}
-
 /* An or is the negated conjunction of its negated operands. */
 static Literal conjunct(const Terms *t, const Node *node, unsigned index)
 {
@@ -125,23 +120,23 @@ static Term operand_in_context(Terms *t, const Node *node)
     return 0;
 }
 
-/* (a && b) op (a && c)  =>  a && (b op c), for || and ^;  (a || b) && (a || c)  =>  a || (b && c)
- */
+/* (a && b) op (a && c)  =>  a && (b op c), for ||, ^ and the arms of a select;
+ * (a || b) op (a || c)  =>  a || (b op c), for && and the arms of a select */
 static Term common_conjunct(Terms *t, const Node *node)
 {
-    bool dual = node->kind == NODE_AND;
-    Literal left[2], right[2];
-    if (node->width > 1 || !literal_split(t, literal_of(t, node->operands[0], !dual), left) ||
-        !literal_split(t, literal_of(t, node->operands[1], !dual), right))
-        return 0;
-    for (unsigned i = 0; i < 2; i++) {
-        for (unsigned j = 0; j < 2; j++) {
-            if (left[i].atom != right[j].atom || left[i].holds != right[j].holds)
-                continue;
-            Term b = literal_term(t, left[1 - i]), c = literal_term(t, right[1 - j]);
-            Term rest = (node->kind == NODE_XOR ? term_xor : term_or)(t, b, c);
-            return not_if(t, dual, term_and(t, literal_term(t, left[i]), rest));
-        }
+    const Term *pair = &node->operands[node->kind == NODE_ITE];
+    for (unsigned dual = 0; dual < 2 && node->width == 1; dual++) {
+        if (node->kind != NODE_ITE && dual != (node->kind == NODE_AND))
+            continue;
+        Literal shared =
+            shared_conjunct(t, literal_of(t, pair[0], !dual), literal_of(t, pair[1], !dual));
+        if (!shared.atom)
+            continue;
+        Node rest = *node;
+        for (unsigned i = node->arity - 2; i < node->arity; i++)
+            rest.operands[i] = assuming(t, shared, node->operands[i]);
+        Term factor = not_if(t, shared.holds == dual, shared.atom);
+        return (dual ? term_or : term_and)(t, factor, term_make(t, rest));
     }
     return 0;
 }
@@ -174,7 +169,7 @@ const Rule logic_rules[] = {
     RULE(difference_of_ranges, ON(XOR)),
     RULE(merge_comparisons, ON_BITWISE),
     RULE(operand_in_context, ON(AND) | ON(OR)),
-    RULE(common_conjunct, ON_BITWISE),
+    RULE(common_conjunct, ON_BITWISE | ON(ITE)),
     RULE(xor_in_context, ON(XOR)),
     RULE(same_truth_table, ON_BITWISE | ON(ITE)),
     {0},

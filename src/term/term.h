@@ -120,8 +120,8 @@ Term term_concat(Terms *t, Term high, Term low);
 Term term_zext(Terms *t, Term a, uint32_t width);
 Term term_sext(Terms *t, Term a, uint32_t width);
 
-/* Replaces variables, all at once. It remembers its results, so set it up before the first use,
- * and it visits only subterms that have the role of a replaced variable. */
+/* Replaces variables, all at once. It remembers its results, so after its first use set only
+ * variables that were made since. It visits only subterms that have the role of a replaced one. */
 typedef struct Substitution Substitution;
 Substitution *substitution_new(Terms *t);
 void substitution_set(Substitution *substitution, Term variable, Term value);
