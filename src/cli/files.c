@@ -137,6 +137,16 @@ static const char *replace(const char *path, mode_t mode, const char *bytes, siz
     return cause;
 }
 
+const char *write_output(const char *bytes, size_t size)
+{
+    struct stat before;
+    bool is_file = !fstat(STDOUT_FILENO, &before) && S_ISREG(before.st_mode);
+    const char *cause = write_all(STDOUT_FILENO, bytes, size);
+    if (cause && is_file && ftruncate(STDOUT_FILENO, before.st_size))
+        return strerror(errno);
+    return cause;
+}
+
 const char *write_whole(const char *path, const char *bytes, size_t size)
 {
     struct stat status, output;
@@ -148,7 +158,7 @@ const char *write_whole(const char *path, const char *bytes, size_t size)
     /* What is open already, a device or a pipe is written to, and not replaced. */
     if (!fstat(STDOUT_FILENO, &output) && output.st_dev == status.st_dev &&
         output.st_ino == status.st_ino)
-        return write_all(STDOUT_FILENO, bytes, size);
+        return write_output(bytes, size);
     if (!S_ISREG(status.st_mode))
         return write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size);
     char *real = realpath(path, NULL);

@@ -21,6 +21,8 @@ const char *read_file(const char *path, Buffer *contents);
 json_t *read_json(const char *path, json_t **note);
 
 const char *write_all(int descriptor, const char *bytes, size_t size);
+/* To standard output. If that is a file, what was written is taken back on failure. */
+const char *write_output(const char *bytes, size_t size);
 /* A reader sees the old contents or all the new ones, whatever befalls this process. */
 const char *write_whole(const char *path, const char *bytes, size_t size);
 /* With its parents. */

@@ -142,8 +142,8 @@ bool publish(Publisher *publisher, void (*write)(Page *page, const json_t *json)
     if (fclose(page.out))
         abort();
     const char *path = publisher->options->output;
-    const char *cause = path && strcmp(path, "-") != 0 ? write_whole(path, bytes, size)
-                                                       : write_all(STDOUT_FILENO, bytes, size);
+    const char *cause =
+        path && strcmp(path, "-") != 0 ? write_whole(path, bytes, size) : write_output(bytes, size);
     free(bytes);
     return complain_of_output(publisher, cause);
 }

@@ -258,6 +258,8 @@ class Output(Case):
         self.write("report.json", "old")
         arguments = [self.proofs, "--format=json", "--output=report.json"]
         self.refused("report.json: error: the report cannot be written", *arguments, preexec_fn=cap)
+        with open(self.directory / "report.json", "a") as log:
+            self.refused("too large", *arguments[:2], stdout=log, preexec_fn=cap)
         self.assertEqual(self.read("report.json"), "old")
         self.assertEqual(sorted(os.listdir(self.directory)), ["proofs.ll", "report.json"])
 
