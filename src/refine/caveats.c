@@ -96,18 +96,40 @@ static void doubt_escapes(const Obligations *obligations, Caveats *doubts)
     }
 }
 
+static const char *not_modelled(Arena *arena, const char *promise)
+{
+    return arena_printf(arena, "the counterexample may rest on %.*s, which is not modelled",
+                        (int)strcspn(promise, " (\n"), promise);
+}
+
 /* They are about what writes can affect. */
 static void doubt_pledges(const Run *source, Caveats *doubts)
 {
     for (uint32_t i = 0; source->write_count && i < source->pledges.count; i++) {
         const Pledge *pledge = &source->pledges.items[i];
-        const char *promise = pledge->instruction->promise;
         VEC_PUSH(source->arena, *doubts,
-                 (Caveat){pledge->guard,
-                          arena_printf(source->arena,
-                                       "the counterexample may rest on %.*s, which is not modelled",
-                                       (int)strcspn(promise, " \n"), promise),
+                 (Caveat){pledge->guard, not_modelled(source->arena, pledge->instruction->promise),
                           false});
+    }
+}
+
+static void doubt_promises(const Run *source, const Attributes *attributes, Term guard,
+                           Caveats *doubts)
+{
+    if (source->write_count && attributes && attributes->promise_count)
+        VEC_PUSH(source->arena, *doubts,
+                 (Caveat){guard, not_modelled(source->arena, attributes->promises[0]), false});
+}
+
+/* Those such as dead_on_return and initializes let stores be dropped. */
+static void doubt_attributes(const Run *source, Caveats *doubts)
+{
+    for (uint32_t i = 0; i < source->function->parameter_count; i++)
+        doubt_promises(source, source->function->parameters[i]->attributes, TERM_TRUE, doubts);
+    for (uint32_t i = 0; i < source->calls.count; i++) {
+        const Event *event = source->calls.items[i];
+        for (uint32_t j = 0; event->call->operand_attributes && j < event->call->operand_count; j++)
+            doubt_promises(source, &event->call->operand_attributes[j], event->guard, doubts);
     }
 }
 
@@ -120,6 +142,7 @@ Caveats find_doubts(const Obligations *obligations)
     }
     doubt_weaker_calls(obligations, &doubts);
     doubt_escapes(obligations, &doubts);
+    doubt_attributes(obligations->runs[SOURCE], &doubts);
     doubt_pledges(obligations->runs[SOURCE], &doubts);
     return doubts;
 }

@@ -159,8 +159,59 @@ static const char *added_promise(const Function *source, const Function *target)
     return added;
 }
 
-const char *unchecked_promise(Arena *arena, const Function *source, const Function *target)
+static bool same_constant(const Value *a, const Value *b)
 {
+    if (a->kind != b->kind || !type_equal(a->type, b->type) || a->operand_count != b->operand_count)
+        return false;
+    if (a->kind == VALUE_BITS)
+        return bits_equal(a->bits, b->bits);
+    if (a->kind == VALUE_GLOBAL)
+        return strcmp(a->global->name, b->global->name) == 0;
+    bool same = a->kind != VALUE_EXPRESSION || (a->opcode == b->opcode && a->flags == b->flags);
+    for (uint32_t i = 0; same && i < a->operand_count; i++)
+        same = same_constant(a->operands[i], b->operands[i]) &&
+               (!a->steps || !i || a->steps[i - 1].bytes == b->steps[i - 1].bytes);
+    return same;
+}
+
+static bool constants_differ(const Global *a, const Global *b)
+{
+    if (a->initializer && b->initializer)
+        return !same_constant(a->initializer, b->initializer);
+    return a->initializer || b->initializer || a->initializer_omitted != b->initializer_omitted;
+}
+
+static bool hands_out_pointers(const Function *function)
+{
+    FOR_EACH_INSTRUCTION (function, user)
+        if (user->opcode == OP_CALL || user->opcode == OP_PTRTOINT ||
+            (opcode_info[user->opcode].group == GROUP_MEMORY && !user->type->lanes) ||
+            (user->opcode == OP_RET && type_scalar(function->result_type)->kind >= TYPE_POINTER))
+            return true;
+    return false;
+}
+
+/* Each function's own loads see its own module's constants, but others may read them too. */
+static const char *changed_constant(const Function *source, const Function *target)
+{
+    for (uint32_t i = 0; i < source->global_count; i++) {
+        const Global *ours = source->globals[i];
+        for (uint32_t j = 0;
+             (ours->initializer || ours->initializer_omitted) && j < target->global_count; j++)
+            if (strcmp(ours->name, target->globals[j]->name) == 0 &&
+                constants_differ(ours, target->globals[j]) &&
+                (ours->initializer_omitted || hands_out_pointers(target)))
+                return ours->name;
+    }
+    return NULL;
+}
+
+const char *unchecked_change(Arena *arena, const Function *source, const Function *target)
+{
+    const char *changed = changed_constant(source, target);
+    if (changed)
+        return arena_printf(arena, "the two modules give the constant @%s different contents",
+                            changed);
     const char *added = added_promise(source, target);
     return added ? arena_printf(arena, "the target adds %s, which is not checked", added) : NULL;
 }

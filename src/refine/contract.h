@@ -8,8 +8,9 @@
 
 /* Why the functions cannot be called alike. */
 const char *signature_difference(Arena *arena, const Function *source, const Function *target);
-/* Something that only the target promises, and that is not modelled. A proof says nothing of it. */
-const char *unchecked_promise(Arena *arena, const Function *source, const Function *target);
+/* Something of which a proof says nothing: a promise that is not modelled and that only the target
+ * makes, or a constant that has other contents there. */
+const char *unchecked_change(Arena *arena, const Function *source, const Function *target);
 /* Something that only the target promises of what its callees, or pointers of unknown origin, do.
  */
 const char *added_limit(const Function *source, const Function *target);

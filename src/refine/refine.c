@@ -93,7 +93,7 @@ static Outcome within_contract(const Check *check, Outcome outcome)
     const Function *source = check->functions[SOURCE], *target = check->functions[TARGET];
     if (outcome.verdict != VERDICT_VALID || outcome.vacuous)
         return outcome;
-    const char *reason = unchecked_promise(check->arena, source, target);
+    const char *reason = unchecked_change(check->arena, source, target);
     if (reason)
         return (Outcome){VERDICT_UNSUPPORTED, .reason = reason};
     reason = added_licence(check->arena, source, target);

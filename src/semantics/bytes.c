@@ -122,6 +122,18 @@ static Term join_bits(Run *run, const Byte *bytes, uint32_t size, Flavor flavor)
     return bits;
 }
 
+/* A store leaves the spare bits zero, and what a load makes of others is not specified. */
+static Term join_value(Run *run, const Byte *bytes, uint32_t size, uint32_t width, Flavor flavor)
+{
+    Terms *t = run->t;
+    Term top = bytes[run->function->big_endian ? 0 : size - 1].lane.bits;
+    if (width % 8)
+        doubt_if(run,
+                 term_not(t, term_is_zero(t, term_extract(t, top, width % 8, 8 - (width % 8)))),
+                 "the counterexample loads a value from bytes that were not stored with its type");
+    return term_zext(t, join_bits(run, bytes, size, flavor), width);
+}
+
 /* Bytes that do not agree on an object are read as if they were an integer. */
 static Lane read_scalar(Run *run, const Type *type, const Byte *bytes)
 {
@@ -130,7 +142,7 @@ static Lane read_scalar(Run *run, const Type *type, const Byte *bytes)
     Term poison = TERM_FALSE;
     for (uint32_t i = 0; i < size; i++)
         poison = term_or(t, poison, bytes[i].lane.poison);
-    Term bits = term_zext(t, join_bits(run, bytes, size, flavor_of(type)), type->bits);
+    Term bits = join_value(run, bytes, size, type->bits, flavor_of(type));
     Lane lane = lane_of(run, type, bits, poison);
     if (type->kind != TYPE_POINTER)
         return lane;
@@ -147,7 +159,7 @@ static void read_packed(Run *run, const Type *type, const Byte *bytes, Lane *out
     Terms *t = run->t;
     uint32_t size = type->store_size, width = type->element->bits;
     bool is_reversed = run->function->big_endian;
-    Term bits = join_bits(run, bytes, size, FLAVOR_INTEGER);
+    Term bits = join_value(run, bytes, size, width * type->lanes, FLAVOR_INTEGER);
     for (uint32_t i = 0; i < type->lanes; i++) {
         Term poison = TERM_FALSE;
         for (uint32_t at = i * width / 8; at <= (((i + 1) * width) - 1) / 8; at++)

@@ -156,6 +156,8 @@ static void note_doubts(Run *run, const Value *call)
     else if (callee->kind != CALLEE_UNKNOWN && callee->kind != CALLEE_VOLATILE)
         reason =
             arena_printf(run->arena, "the counterexample may rest on what %s really does", name);
+    else if (callee->kind == CALLEE_VOLATILE && run->env->objects->has_plain_access)
+        reason = "the counterexample may rest on a volatile access touching all of its object";
     else if (call->attributes && call->attributes->noalias)
         reason = arena_printf(run->arena, "the counterexample may rest on what %s allocates", name);
     else if (call_may_write(callee) && callee->kind == CALLEE_UNKNOWN &&
@@ -165,6 +167,18 @@ static void note_doubts(Run *run, const Value *call)
     if (reason)
         VEC_PUSH(run->arena, run->doubts,
                  (Caveat){run_guard(run), reason, callee->kind == CALLEE_OPAQUE});
+}
+
+/* Such a call is dropped if nothing reads what it writes. */
+static void doubt_dead_write(Run *run, const Effects *effects, const Reach *written)
+{
+    if (run->side != SOURCE || !effects->nounwind || !effects->willreturn || written->others ||
+        !(effects->denied_inaccessible & ACCESS_WRITE))
+        return;
+    Term all_local = TERM_TRUE;
+    for (uint32_t i = 0; i < written->through.count; i++)
+        all_local = term_and(run->t, all_local, object_is_local(run->t, written->through.items[i]));
+    doubt_if(run, all_local, "the counterexample may rest on a call that only writes to allocas");
 }
 
 static const Lane *flagged_result(Run *run, const Event *event, Operands operands)
@@ -210,6 +224,7 @@ const Lane *execute_call(Run *run, const Value *call, Operands operands)
     Occasion occasion = {.first = run->state.position};
     if (call_may_write(call->call)) {
         Term one = term_unsigned(t, COUNTER_BITS, 1);
+        doubt_dead_write(run, effects, &written);
         VEC_PUSH(run->arena, run->events, event);
         run->state.position = term_add(t, run->state.position, one);
         if (!effects->nofree && !run->env->functions[SOURCE]->effects.nofree)

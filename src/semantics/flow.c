@@ -175,8 +175,10 @@ static void follow_return(Flow *flow, const Visit *visit, const Value *ret)
     if (ret->operand_count)
         *result = with_attributes(run, &function->result_attributes, function->result_type,
                                   use_value(run, ret->operands[0]));
-    for (uint32_t i = 0; i < function->result_type->lanes; i++)
+    for (uint32_t i = 0; i < function->result_type->lanes; i++) {
         observe_address(run, (*result)[i]);
+        expose(run, (*result)[i]);
+    }
     VEC_PUSH(run->arena, flow->returning, (Edge){visit, TERM_TRUE, run->state, result});
 }
 

@@ -190,6 +190,7 @@ static void survey_instruction(Environment *env, Side side, const Value *instruc
                instruction->opcode != OP_ALLOCA) {
         const Type *moved =
             instruction->type->lanes ? instruction->type : instruction->operands[0]->type;
+        objects->has_plain_access = true;
         objects->bytes_have_provenance |= instruction->opcode != OP_MEMSET && holds_pointer(moved);
     }
 }

@@ -30,6 +30,7 @@ typedef struct Objects {
     const char *refusal;
     bool bytes_have_provenance; /* some pointer is loaded or stored */
     bool may_free;              /* some call may free */
+    bool has_plain_access;      /* one that is not volatile */
     bool casts_to_pointer;      /* there is an inttoptr */
 } Objects;
 

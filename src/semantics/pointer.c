@@ -23,6 +23,13 @@ void expose(Run *run, Lane pointer)
                      term_eq(run->t, pointer.object,
                              object_term(run->t, objects->hidden.items[i]->number)),
                      "an alloca that escapes has no counterpart in the other function");
+    for (uint32_t i = 0; pointer.object && i < objects->globals.count; i++) {
+        const NamedObject *named = objects->globals.items[i];
+        if (!named->globals[SOURCE] && named->globals[TARGET]->may_be_merged &&
+            named->globals[TARGET]->initializer)
+            doubt_if(run, term_eq(run->t, pointer.object, object_term(run->t, named->number)),
+                     "the target hands out a constant that may have been merged with the source's");
+    }
 }
 
 void let_escape(Run *run, Lane pointer)

@@ -10,6 +10,7 @@ import os
 import re
 import shlex
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -54,6 +55,22 @@ class Cases(unittest.TestCase):
 
     def test_with_z3_alone(self):
         self.check_all("--solver=z3")
+
+    def test_a_constant_with_other_contents(self):
+        def verdict(first, second, body):
+            with tempfile.TemporaryDirectory() as scratch:
+                for name, value in ("before.ll", first), ("after.ll", second):
+                    text = f"@k = constant i8 {value}\ndeclare i8 @g(ptr)\n"
+                    function = f"define i8 @f() {{\n%{name} = {body}\nret i8 %{name}\n}}\n"
+                    Path(scratch, name).write_text(text + function)
+                files = [Path(scratch, "before.ll"), Path(scratch, "after.ll")]
+                command = [os.environ["SELCHECK"], *files, "--format=json"]
+                run = subprocess.run(command, capture_output=True, text=True, check=False)
+                return json.loads(run.stdout)["results"][0]["verdict"]
+
+        self.assertEqual(verdict(1, 2, "load i8, ptr @k"), "invalid")
+        self.assertEqual(verdict(1, 2, "call i8 @g(ptr @k)"), "unsupported")
+        self.assertEqual(verdict(1, 1, "call i8 @g(ptr @k)"), "valid")
 
     def test_the_readme_examples(self):
         examples = Path(__file__).resolve().parents[2] / "corpus" / "examples"

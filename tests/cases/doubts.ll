@@ -1,0 +1,140 @@
+; Rewrites that LLVM makes on grounds that are not modelled. None may raise an alarm, and each has a
+; twin that must.
+
+@text = private unnamed_addr constant [2 x i8] c"a\00"
+@same_text = private unnamed_addr constant [2 x i8] c"a\00"
+@variable = global i8 0
+declare void @take(ptr)
+declare void @fill(ptr) memory(argmem: write) nounwind willreturn
+!0 = !{}
+
+; expect: unknown "not stored with its type"
+define void @src_spare_bits(ptr %p) {
+  %v = load i3, ptr %p
+  store i3 %v, ptr %p
+  ret void
+}
+define void @tgt_spare_bits(ptr %p) {
+  ret void
+}
+
+; expect: invalid
+define void @src_narrow_value_is_changed(ptr %p) {
+  %v = load i3, ptr %p
+  %n = xor i3 %v, 1
+  store i3 %n, ptr %p
+  ret void
+}
+define void @tgt_narrow_value_is_changed(ptr %p) {
+  ret void
+}
+
+; expect: unknown "alloca"
+define void @src_dead_write_by_a_call() {
+  %p = alloca i8
+  call void @take(ptr %p)
+  call void @fill(ptr %p)
+  ret void
+}
+define void @tgt_dead_write_by_a_call() {
+  %p = alloca i8
+  call void @take(ptr %p)
+  ret void
+}
+
+; expect: invalid
+define void @src_live_write_by_a_call(ptr %p) {
+  call void @fill(ptr %p)
+  ret void
+}
+define void @tgt_live_write_by_a_call(ptr %p) {
+  ret void
+}
+
+; expect: unknown "merged"
+define void @src_constants_are_merged() {
+  call void @take(ptr @text)
+  ret void
+}
+define void @tgt_constants_are_merged() {
+  call void @take(ptr @same_text)
+  ret void
+}
+
+; expect: invalid
+define void @src_variable_for_a_constant() {
+  call void @take(ptr @text)
+  ret void
+}
+define void @tgt_variable_for_a_constant() {
+  call void @take(ptr @variable)
+  ret void
+}
+
+; expect: unknown "volatile"
+define i8 @src_load_past_a_volatile_store(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 1, ptr %q
+  store volatile i8 2, ptr %p
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+define i8 @tgt_load_past_a_volatile_store(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 1, ptr %q
+  store volatile i8 2, ptr %p
+  ret i8 1
+}
+
+; expect: invalid
+define void @src_volatile_value_is_changed(ptr %p) {
+  store volatile i8 2, ptr %p
+  ret void
+}
+define void @tgt_volatile_value_is_changed(ptr %p) {
+  store volatile i8 3, ptr %p
+  ret void
+}
+
+; expect: unknown "dead_on_return"
+define void @src_dead_on_return(ptr dead_on_return %p) {
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_dead_on_return(ptr dead_on_return %p) {
+  ret void
+}
+
+; expect: unknown "!invariant.load"
+define i8 @src_invariant_load(ptr %p) {
+  %a = load i8, ptr %p, !invariant.load !0
+  call void @take(ptr %p)
+  %b = load i8, ptr %p
+  ret i8 %b
+}
+define i8 @tgt_invariant_load(ptr %p) {
+  %a = load i8, ptr %p, !invariant.load !0
+  call void @take(ptr %p)
+  ret i8 %a
+}
+
+; expect: unsupported "adds !invariant.load"
+define i8 @src_invariant_load_is_added(ptr %p) {
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt_invariant_load_is_added(ptr %p) {
+  %r = load i8, ptr %p, !invariant.load !0
+  ret i8 %r
+}
+
+; expect: unknown "address of an alloca"
+define i1 @src_address_of_an_alloca(i64 noundef %x) {
+  %p = alloca i8
+  %a = ptrtoint ptr %p to i64
+  %r = icmp eq i64 %a, %x
+  ret i1 %r
+}
+define i1 @tgt_address_of_an_alloca(i64 noundef %x) {
+  ret i1 false
+}
