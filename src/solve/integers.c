@@ -336,6 +336,11 @@ static Z3_ast connected(Reading *r, const Node *node, Z3_ast (*read)(Reading *, 
     }
 }
 
+static bool is_wide_bitwise(const Node *node)
+{
+    return node->width > 1 && node->kind >= NODE_AND && node->kind <= NODE_XOR;
+}
+
 /* All that is kept of a bitwise operation is its sign, and how it is ordered with its operands. */
 static void bound_bitwise(Reading *r, const Node *node, Number result)
 {
@@ -364,7 +369,7 @@ static Number value(Reading *r, Term term)
         number = arithmetic(r, &node);
     }
     number = number ? number : unknown(r, term);
-    if (node.width > 1 && node.kind >= NODE_AND && node.kind <= NODE_XOR)
+    if (is_wide_bitwise(&node))
         bound_bitwise(r, &node, number);
     map_put(&r->values, term, (uintptr_t)number);
     return number;
@@ -411,19 +416,23 @@ static Z3_ast truth(Reading *r, Term term)
     return ast;
 }
 
-/* The limit on terms is also one on recursion. */
+/* Little is kept of bitwise operations and nothing of floating point, so those would waste the
+ * time. The limit on terms is also one on recursion. */
 static bool suits(Reading *r, Term condition)
 {
     TermList terms = {0};
     term_walk(r->t, &condition, 1, &terms);
-    bool narrow = true;
+    bool multiplies = false, is_bitwise = false;
     for (uint32_t i = 0; i < terms.count; i++) {
         Node node = term_node(r->t, terms.items[i]);
-        narrow &= node.width <= WIDEST;
+        if (node.width > WIDEST || node_is_float(node.kind))
+            return false;
+        multiplies |= node.kind >= NODE_MUL && node.kind <= NODE_SMUL_OVERFLOWS;
+        is_bitwise |= is_wide_bitwise(&node);
         r->is_signed |=
             node.kind == NODE_SDIV || node.kind == NODE_SREM || node.kind == NODE_SMUL_OVERFLOWS;
     }
-    return narrow && terms.count <= MOST_TERMS;
+    return (multiplies || !is_bitwise) && terms.count <= MOST_TERMS;
 }
 
 Answer solve_in_integers(Reading **state, Z3Solver *solver, Terms *t, Term condition,
@@ -433,7 +442,7 @@ Answer solve_in_integers(Reading **state, Z3Solver *solver, Terms *t, Term condi
         Reading *r = NEW(terms_arena(t), Reading);
         r->t = t;
         if (!suits(r, condition))
-            return (Answer){.reason = REASON_TOO_LARGE};
+            return (Answer){.reason = REASON_GAVE_UP};
         r->values = r->sizes = r->truths = r->shifts = (Map){.arena = &r->arena};
         r->z3 = z3_context(solver);
         r->l = linear_new(r->z3, &r->arena);

@@ -1,6 +1,6 @@
-/* Proves conditions about products and quotients by reading bit-vectors as whole numbers, at a
- * cost that does not depend on the width. An operation that is not arithmetic becomes an unknown,
- * which only adds solutions. */
+/* Proves conditions about order, sums, products and quotients by reading bit-vectors as whole
+ * numbers, at a cost that does not depend on the width. An operation that is not arithmetic becomes
+ * an unknown, which only adds solutions. */
 #ifndef SELCHECK_SOLVE_INTEGERS_H
 #define SELCHECK_SOLVE_INTEGERS_H
 

@@ -24,7 +24,7 @@ static void mark_operands(Survey *s)
     for (uint32_t i = s->terms.count; i-- > 0;) {
         Term term = s->terms.items[i];
         Node node = term_node(s->t, term);
-        bool feeds = is_hard_arithmetic(s->t, term) ||
+        bool feeds = is_hard_arithmetic(s->t, term) || node.kind == NODE_APPLY ||
                      (node.width > 1 && map_get(&s->feeds_arithmetic, term));
         bool counts = (node.kind >= NODE_POPCOUNT && node.kind <= NODE_TRAILING_ZEROS) ||
                       (node.width > 1 && map_get(&s->counts, term));
@@ -44,7 +44,8 @@ static Pivot either_way(const Survey *s, Term condition)
     return pivot;
 }
 
-/* A condition that chooses an operand of hard arithmetic, a shift amount or what is counted. */
+/* A condition that chooses an operand of a function or of hard arithmetic, a shift amount or what
+ * is counted. */
 static Pivot operand_choice(const Survey *s)
 {
     for (uint32_t i = 0; i < s->terms.count; i++) {
@@ -147,7 +148,8 @@ Pivot choose_pivot(Terms *t, Term condition, Budget *budget)
     Pivot pivot = {0};
     for (unsigned i = 0; i < COUNT_OF(choosers) && !pivot.term; i++)
         pivot = choosers[i](&s);
-    budget->work -= s.terms.count;
+    pivot.size = s.terms.count;
+    budget->work -= pivot.size;
     arena_free(&arena);
     return pivot;
 }

@@ -10,6 +10,7 @@ typedef struct Pivot {
     Term term;       /* 0 if there is nothing to split on */
     TermList values; /* one case for each: that the term has this value */
     Term otherwise;  /* the last case */
+    uint32_t size;   /* of the condition, in terms */
 } Pivot;
 
 Pivot choose_pivot(Terms *t, Term condition, Budget *budget);

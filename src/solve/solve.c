@@ -1,6 +1,7 @@
 #include "solve/solve.h"
 
 #include "solve/abstraction.h"
+#include "solve/aside.h"
 #include "solve/integers.h"
 #include "solve/propagate.h"
 #include "solve/reasons.h"
@@ -23,7 +24,7 @@ struct Solver {
 typedef struct Query {
     Solver *solver;
     Terms *t;
-    Term condition; /* a rung may put an equivalent one here, before any has a state */
+    Term condition; /* a rung may put here one that implies it, and can hold if it can */
     unsigned universal_roles;
     double bulk; /* its size over the usual, at least 1; 0 until it is needed */
     /* What the rungs keep from one turn to the next. */
@@ -63,6 +64,15 @@ static Answer by_rewriting(Query *query, Budget *budget)
 static Answer by_propagating(Query *query, Budget *budget)
 {
     query->condition = propagate(query->t, query->condition);
+    return by_rewriting(query, budget);
+}
+
+static Answer by_settling(Query *query, Budget *budget)
+{
+    Term settled = settle_asides(query->t, query->condition, budget);
+    if (settled != query->condition)
+        symbolic_release(&query->symbolic);
+    query->condition = settled;
     return by_rewriting(query, budget);
 }
 
@@ -164,7 +174,8 @@ static const Rung ladder[] = {
     {"exhaustive", by_enumeration, 200, .glance = true},
     {"bdd", by_diagrams, 600, .bulk_power = -1, .glance = true, .quantifiers = true},
     {"sample", by_sampling, .work = 20 * SAMPLE_WORK},
-    {"split", by_cases, 600, .bulk_power = -1},
+    {"bdd", by_settling, .work = 2000},
+    {"split", by_cases, .work = 600},
     {"sat", by_lemmas, 1500, .bulk_power = 2},
     {"exhaustive", by_enumeration, .work = 8000},
     {"sample", by_sampling, 200 * SAMPLE_WORK, .first_round = 3},

@@ -8,8 +8,9 @@
 
 enum {
     DEEPEST = 16,
-    CASE_WORK = 4 /* less than it is, as cases that rewriting settles are steady progress */,
+    TERMS_PER_WORK = 4,
     GLANCE_WORK = 200,
+    PROGRESS_TURNS = 16,
     FIRST_TURN = 1000,
     MOST_NEW_BYTES = 64 << 20, /* of terms, which stay until the check ends */
 };
@@ -91,6 +92,7 @@ static Answer open_case(Splitter *s, Budget *budget)
             ? given_value(s->t, parent->condition, pivot->term, pivot->values.items[index])
             : term_and(s->t, parent->condition, pivot->otherwise);
     condition = propagate(s->t, condition);
+    budget->work -= (double)pivot->size / TERMS_PER_WORK;
     if (condition == TERM_FALSE)
         return (Answer){0};
     s->leaf = (Leaf){condition, .turn = FIRST_TURN};
@@ -112,8 +114,14 @@ Answer split(Splitter **state, Terms *t, Term condition, Budget *budget)
     }
     if (!s->has_cases)
         return (Answer){.reason = REASON_GAVE_UP};
-    while (s->depth) {
-        if (!budget_spend(budget, CASE_WORK))
+    double refill = PROGRESS_TURNS * budget->work;
+    for (uint32_t started = s->path[0].next; s->depth;) {
+        /* Cases at the top that fall within a turn promise an end, so that turn is a longer one. */
+        if (refill && s->path[0].next > started + 1) {
+            budget->work += refill;
+            refill = 0;
+        }
+        if (!budget_spend(budget, 1))
             return (Answer){0};
         Answer answer = s->leaf.condition ? work_on_leaf(s, budget) : open_case(s, budget);
         if (answer.status == STATUS_UNSATISFIABLE)

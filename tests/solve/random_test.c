@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "base/map.h"
+#include "solve/aside.h"
 #include "solve/integers.h"
 #include "solve/propagate.h"
 #include "solve/split.h"
@@ -128,6 +129,9 @@ START_TEST(deciders_agree)
             expect(t, condition, answer, expected, decider > PRECISION_CIRCUITS);
             decided[decider] += answer.status != STATUS_UNKNOWN;
         }
+        Budget budget = budget_until(ample_time());
+        Term settled = settle_asides(t, condition, &budget);
+        expect(t, condition, by_search(t, settled, PRECISION_CIRCUITS), expected, false);
         Term changed = term_xor(t, condition, propagate(t, condition));
         expect(t, changed, by_search(t, changed, PRECISION_CIRCUITS), STATUS_UNSATISFIABLE, false);
     }
