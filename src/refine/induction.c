@@ -93,6 +93,15 @@ static Lane entry_lane(const Pair *pair, Run *run, uint32_t phi, uint32_t lane)
     return at_rest(run, pair->cuts[run->side][ON_ENTRY]->phis[phi][lane]);
 }
 
+static const Lane *entry_value(const Pair *pair, Run *run, uint32_t phi)
+{
+    uint32_t count = phi_of(pair, run->side, phi)->type->lanes;
+    Lane *lanes = NEW_ARRAY(run->arena, Lane, count);
+    for (uint32_t i = 0; i < count; i++)
+        lanes[i] = entry_lane(pair, run, phi, i);
+    return lanes;
+}
+
 /* A phi of the target in the arbitrary iteration, for either run to use. */
 static Lane *target_value(const Pair *pair, Run *run, uint32_t index)
 {
@@ -117,14 +126,10 @@ static const Lane *source_value(const Pair *pair, Run *run, uint32_t index)
     const Type *type = phi_of(pair, SOURCE, index)->type;
     const Link *link = link_of(pair, index);
     Lane *lanes = arbitrary_value(run, type, key_of(pair, SOURCE, index), false);
-    if (link && link->kind == LINK_UNCHANGED) {
-        for (uint32_t i = 0; i < type->lanes; i++)
-            lanes[i] = entry_lane(pair, run, index, i);
-    } else if (link && pair->cuts[TARGET][ON_ENTRY]) {
-        const Lane *theirs = target_value(pair, run, link->phi);
-        for (uint32_t i = 0; i < type->lanes; i++)
-            lanes[i] = linked_lane(run->t, link->kind, theirs[i], lanes[i]);
-    }
+    if (link && link->kind == LINK_UNCHANGED)
+        return entry_value(pair, run, index);
+    if (link && pair->cuts[TARGET][ON_ENTRY])
+        return linked_value(run->t, *link, target_value(pair, run, link->phi), lanes, type->lanes);
     return lanes;
 }
 
@@ -207,12 +212,10 @@ static void oblige_links(Induction *induction, Obligations *guesses, Obligation 
         if (!link || (link->kind != LINK_UNCHANGED && !theirs))
             continue;
         uint32_t count = phi_of(pair, SOURCE, i)->type->lanes;
-        Lane *wanted = NEW_ARRAY(source->arena, Lane, count);
-        for (uint32_t j = 0; j < count; j++)
-            wanted[j] = link->kind == LINK_UNCHANGED
-                            ? entry_lane(pair, source, i, j)
-                            : linked_lane(source->t, link->kind, theirs->phis[link->phi][j],
-                                          ours->phis[i][j]);
+        const Lane *wanted =
+            link->kind == LINK_UNCHANGED
+                ? entry_value(pair, source, i)
+                : linked_value(source->t, *link, theirs->phis[link->phi], ours->phis[i], count);
         like.is_lane = count > 1;
         SourcePhi *phi = &pair->source_phis[i];
         oblige_lanes(guesses, tagged(induction, like, (Guess){arrival, NULL, phi, phi->tried}),

@@ -1,10 +1,10 @@
 #include "refine/invariant.h"
 
-enum { MOST_BOUNDS = 16 };
+enum { MOST_FACTS = 24, MOST_LANES = 16 };
 
 static void add_bound(Arena *arena, FactList *facts, uint32_t width, uint64_t bound)
 {
-    if (bound < 2 || (width < 64 && bound >> width) || facts->count >= MOST_BOUNDS)
+    if (bound < 2 || (width < 64 && bound >> width) || facts->count >= MOST_FACTS)
         return;
     for (uint32_t i = 0; i < facts->count; i++)
         if (facts->items[i].kind == FACT_BELOW && facts->items[i].number == bound)
@@ -26,8 +26,12 @@ static void add_bounds(Arena *arena, FactList *facts, const Function *function, 
         bool is_related = user->operands[0] == phi;
         for (uint32_t i = 0; i < phi->operand_count; i++)
             is_related |= user->operands[0] == phi->operands[i];
-        for (int more = 0; is_related && more < 2; more++)
-            add_bound(arena, facts, width, bits_low(user->operands[1]->bits) + more);
+        for (int more = 0; is_related && more < 3 && facts->count < MOST_FACTS; more++) {
+            uint64_t bound = bits_low(user->operands[1]->bits) + more;
+            add_bound(arena, facts, width, bound);
+            if (user->predicate & COMPARES_SIGNED)
+                VEC_PUSH(arena, *facts, (Fact){FACT_SIGNED_BELOW, .number = bound});
+        }
     }
 }
 
@@ -43,12 +47,14 @@ FactList guess_facts(Arena *arena, const Function *function, const Value *phi, b
         VEC_PUSH(arena, facts, (Fact){.kind = FACT_NOT_POISON});
     if (!all || (type->kind != TYPE_INTEGER && type->kind != TYPE_POINTER))
         return facts;
-    VEC_PUSH(arena, facts, (Fact){.kind = FACT_NOT_ZERO});
+    VEC_PUSH(arena, facts, (Fact){.kind = FACT_DIFFERS});
     VEC_PUSH(arena, facts, (Fact){.kind = FACT_UNCHANGED});
     for (uint32_t zeros = 1; zeros < 5 && zeros < type->bits; zeros++)
         VEC_PUSH(arena, facts, (Fact){FACT_MULTIPLE, .number = zeros});
     if (type->kind == TYPE_INTEGER && type->bits > 1 && type->bits <= 64) {
         VEC_PUSH(arena, facts, (Fact){.kind = FACT_SINGLE_BIT});
+        VEC_PUSH(arena, facts, (Fact){FACT_DIFFERS, .number = UINT64_MAX});
+        VEC_PUSH(arena, facts, (Fact){FACT_DIFFERS, .number = (1ULL << (type->bits - 1)) - 1});
         add_bounds(arena, &facts, function, phi);
     }
     return facts;
@@ -62,8 +68,10 @@ static Term bears_out(Terms *t, Fact fact, Lane lane, Lane entry)
         return term_eq(t, lane.object, entry.object);
     case FACT_NOT_LOCAL:
         return term_not(t, object_is_local(t, lane.object));
-    case FACT_NOT_ZERO:
-        return term_not(t, term_is_zero(t, lane.bits));
+    case FACT_DIFFERS:
+        return term_ne(t, lane.bits, term_unsigned(t, width, fact.number));
+    case FACT_SIGNED_BELOW:
+        return term_slt(t, lane.bits, term_unsigned(t, width, fact.number));
     case FACT_BELOW:
         return term_ult(t, lane.bits, term_unsigned(t, width, fact.number));
     case FACT_MULTIPLE:
@@ -123,19 +131,22 @@ static void add_links(Arena *arena, Links *links, const Value *phi, const Value 
     const Type *ours = type_scalar(phi->type), *theirs = type_scalar(other->type);
     bool are_integers = has_integer_lanes(phi->type, other->type);
     if (type_equal(phi->type, other->type)) {
-        VEC_PUSH(arena, *links, (Link){LINK_SAME, index});
+        VEC_PUSH(arena, *links, (Link){LINK_SAME, .phi = index});
         if (are_integers)
-            VEC_PUSH(arena, *links, (Link){LINK_INVERTED, index});
+            VEC_PUSH(arena, *links, (Link){LINK_INVERTED, .phi = index});
+    } else if (phi->type->kind == TYPE_VECTOR && type_equal(ours, other->type)) {
+        for (uint32_t lane = 0; lane < phi->type->lanes && lane < MOST_LANES; lane++)
+            VEC_PUSH(arena, *links, (Link){LINK_ONE_LANE, index, lane});
     } else if (are_integers) {
-        VEC_PUSH(arena, *links, (Link){LINK_ZERO_EXTENDED, index});
+        VEC_PUSH(arena, *links, (Link){LINK_ZERO_EXTENDED, .phi = index});
         if (ours->bits > theirs->bits) {
-            VEC_PUSH(arena, *links, (Link){LINK_SIGN_EXTENDED, index});
-            VEC_PUSH(arena, *links, (Link){LINK_LOW_BITS, index});
+            VEC_PUSH(arena, *links, (Link){LINK_SIGN_EXTENDED, .phi = index});
+            VEC_PUSH(arena, *links, (Link){LINK_LOW_BITS, .phi = index});
         }
     } else if (ours->bits == theirs->bits && phi->type->lanes == other->type->lanes &&
                (ours->kind == TYPE_FLOAT || ours->kind == TYPE_INTEGER) &&
                (theirs->kind == TYPE_FLOAT || theirs->kind == TYPE_INTEGER)) {
-        VEC_PUSH(arena, *links, (Link){LINK_SAME, index});
+        VEC_PUSH(arena, *links, (Link){LINK_SAME, .phi = index});
     }
 }
 
@@ -161,7 +172,7 @@ Links guess_links(Arena *arena, const Value *phi, const Loop *partner)
     return links;
 }
 
-Lane linked_lane(Terms *t, LinkKind kind, Lane target, Lane arbitrary)
+static Lane linked_lane(Terms *t, LinkKind kind, Lane target, Lane arbitrary)
 {
     uint32_t width = term_width(t, arbitrary.bits), given = term_width(t, target.bits);
     Lane lane = {.poison = target.poison, .object = target.object, .via = arbitrary.via};
@@ -174,4 +185,14 @@ Lane linked_lane(Terms *t, LinkKind kind, Lane target, Lane arbitrary)
         lane.bits = (kind == LINK_SIGN_EXTENDED ? term_sext : term_zext)(t, target.bits, width);
     lane.number = arbitrary.number ? lane.bits : 0;
     return lane;
+}
+
+const Lane *linked_value(Terms *t, Link link, const Lane *target, const Lane *arbitrary,
+                         uint32_t count)
+{
+    Lane *lanes = arena_copy(terms_arena(t), arbitrary, count * sizeof *lanes);
+    for (uint32_t i = 0; i < count; i++)
+        if (link.kind != LINK_ONE_LANE || i == link.lane)
+            lanes[i] = linked_lane(t, link.kind, target[i - link.lane], arbitrary[i]);
+    return lanes;
 }

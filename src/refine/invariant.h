@@ -8,8 +8,9 @@ typedef enum FactKind {
     FACT_NOT_POISON,
     FACT_SAME_OBJECT, /* as on entry */
     FACT_NOT_LOCAL,
-    FACT_NOT_ZERO,
-    FACT_BELOW,      /* unsigned */
+    FACT_DIFFERS,
+    FACT_BELOW, /* unsigned */
+    FACT_SIGNED_BELOW,
     FACT_MULTIPLE,   /* of a power of two */
     FACT_SINGLE_BIT, /* at most */
     FACT_UNCHANGED,  /* since entry */
@@ -38,19 +39,22 @@ typedef enum LinkKind {
     LINK_SIGN_EXTENDED,
     LINK_LOW_BITS,
     LINK_INVERTED,
+    LINK_ONE_LANE,  /* the target keeps just that lane of a vector */
     LINK_UNCHANGED, /* it keeps its value from entry, and follows no other */
 } LinkKind;
 
 typedef struct Link {
     LinkKind kind;
-    uint32_t phi;
+    uint32_t phi, lane;
 } Link;
 
 typedef VEC(Link) Links;
 
 /* Likeliest first. `partner` may be NULL. */
 Links guess_links(Arena *arena, const Value *phi, const Loop *partner);
-/* The source's lane, given the target's, and an arbitrary one for all that the link leaves open. */
-Lane linked_lane(Terms *t, LinkKind kind, Lane target, Lane arbitrary);
+/* The source's value, given the target's, and an arbitrary one for all that the link leaves open.
+ */
+const Lane *linked_value(Terms *t, Link link, const Lane *target, const Lane *arbitrary,
+                         uint32_t count);
 
 #endif

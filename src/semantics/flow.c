@@ -302,7 +302,7 @@ static void run_loop(Flow *flow, const Loop *loop)
         run_block(flow, loop->header, visit, phis);
         run_rest(flow, loop);
         check_limits(run);
-        if (flow->exits == exits && loop->can_be_left && run->plan.unroll &&
+        if (!rounds && flow->exits == exits && loop->can_be_left && run->plan.unroll &&
             certain < MOST_CERTAIN_ROUNDS)
             certain++;
         else
