@@ -10,8 +10,8 @@
 typedef uint32_t Wire;
 enum { WIRE_FALSE = 0, WIRE_TRUE = 1 };
 
-/* The SAT solver needs about 600 bytes for a gate. */
-enum { MOST_GATES = 250000 };
+/* The SAT solver needs about 800 bytes for a gate. */
+enum { MOST_GATES = 200000 };
 
 typedef enum GateKind { GATE_INPUT, GATE_AND, GATE_XOR, GATE_MUX, GATE_MAJORITY } GateKind;
 

@@ -34,6 +34,7 @@ typedef struct Query {
     Splitter *splitter;
     Search *searches[2];
     Reading *reading;
+    const char *circuit_failure;
 } Query;
 
 /* The rungs take turns, which double from round to round, so that none can starve another. */
@@ -143,8 +144,10 @@ static Answer by_circuits(Query *query, Budget *budget)
 {
     if (!has_hard_arithmetic(query->t, query->condition))
         return exhausted;
-    return search(&query->searches[PRECISION_CIRCUITS], query->t, query->condition,
-                  PRECISION_CIRCUITS, budget);
+    Answer answer = search(&query->searches[PRECISION_CIRCUITS], query->t, query->condition,
+                           PRECISION_CIRCUITS, budget);
+    query->circuit_failure = answer.reason;
+    return answer;
 }
 
 /* Z3's work cannot be counted in proportion to its time. */
@@ -159,8 +162,11 @@ static Answer by_integers(Query *query, Budget *budget)
                              end_of_turn(budget));
 }
 
+/* A circuit that is too large for CaDiCaL is too large for Z3. */
 static Answer by_z3(Query *query, Budget *budget)
 {
+    if (query->circuit_failure)
+        return (Answer){.reason = query->circuit_failure};
     Deadline end = end_of_turn(budget);
     Answer answer =
         z3_solve(&query->solver->z3, query->t, query->condition, query->universal_roles, end);

@@ -12,7 +12,7 @@ enum {
     GLANCE_WORK = 200,
     PROGRESS_TURNS = 16,
     FIRST_TURN = 1000,
-    MOST_NEW_BYTES = 64 << 20, /* of terms, which stay until the check ends */
+    MOST_NEW_BYTES = 48 << 20, /* of terms, which stay until the check ends */
 };
 
 typedef struct Branch {

@@ -6,7 +6,8 @@
 #include <limits.h>
 #include <math.h>
 
-enum { MOST_MEGABYTES = 150 };
+/* Z3 looks at this limit seldom, and may pass it by far. */
+enum { MOST_MEGABYTES = 110 };
 
 Z3_context z3_context(Z3Solver *solver)
 {
