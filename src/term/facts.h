@@ -4,6 +4,14 @@
 
 #include "term/node.h"
 
+/* What holds of a term's value under every assignment. For a term of more than 64 bits the masks
+ * are those of the low 64 bits, and the ranges say nothing. */
+typedef struct Facts {
+    uint64_t zeros, ones; /* the bits that are known to be so */
+    uint64_t unsigned_min, unsigned_max;
+    int64_t signed_min, signed_max;
+} Facts;
+
 Facts facts_unknown(uint32_t width);
 /* Of a constant with these low 64 bits. */
 Facts facts_exact(uint32_t width, uint64_t value);

@@ -114,8 +114,3 @@ const char *symbol_name(const Terms *t, Symbol symbol)
 {
     return t->symbols.items[symbol].name;
 }
-
-Facts term_facts(const Terms *t, Term term)
-{
-    return *facts_of(t, term);
-}

@@ -1,5 +1,4 @@
-/* Terms as a solver sees them: what each node is, how to walk and rebuild them, and what is known
- * of their values. */
+/* Terms as a solver sees them: what each node is, and how to walk and rebuild them. */
 #ifndef SELCHECK_TERM_NODE_H
 #define SELCHECK_TERM_NODE_H
 
@@ -96,17 +95,6 @@ void term_walk(Terms *t, const Term *roots, uint32_t count, TermList *out);
 /* As substitution_set, for any subterm that is not a constant. The value is not searched for
  * further replacements. */
 void substitution_replace(Substitution *substitution, Term term, Term value);
-
-/* What holds of a term's value under every assignment. For a term of more than 64 bits the masks
- * are those of the low 64 bits, and the ranges say nothing. */
-typedef struct Facts {
-    uint64_t zeros, ones; /* the bits that are known to be so */
-    uint64_t unsigned_min, unsigned_max;
-    int64_t signed_min, signed_max;
-} Facts;
-
-/* In constant time. */
-Facts term_facts(const Terms *t, Term term);
 
 /* A term equal to a floating-point node, made of its operands and of nodes that are not
  * floating-point. It is 0 if the circuit would be too large: float_rem beyond float. */

@@ -3,7 +3,7 @@
 #define SELCHECK_TERM_STORE_H
 
 #include "base/map.h"
-#include "term/node.h"
+#include "term/facts.h"
 
 enum { PAGE_ENTRIES = 64 };
 

@@ -44,7 +44,7 @@ static void check_seed(uint64_t seed, uint32_t width, bool floats)
         Term rewritten = twins_rewritten(&twins, terms[i]);
         copies[i] = twins_plain(&twins, rewritten);
         rights[i] = term_and(t, term_eq(t, terms[i], copies[i]),
-                             obeys(t, terms[i], term_facts(twins.rewriting, rewritten)));
+                             obeys(t, terms[i], *facts_of(twins.rewriting, rewritten)));
         all = term_and(t, all, rights[i]);
     }
     Simulation *simulation = simulation_new(t, all, seed);
