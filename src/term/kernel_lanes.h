@@ -13,8 +13,10 @@ KERNEL_INLINE Signed NAMED(extended)(Lane value, unsigned spare)
 
 KERNEL_INLINE Lane NAMED(quotient)(Lane a, Lane b)
 {
-    Lane by_zero = -(Lane)(b == 0);
-    return (Lane)((REAL)a / (REAL)(Lane)(b - by_zero)) | by_zero;
+    Lane by_zero = -(Lane)(b == 0), nonzero = b - by_zero;
+    REAL dividend = a, divisor = nonzero;
+    Lane quotient = dividend / divisor;
+    return quotient | by_zero;
 }
 
 KERNEL_INLINE Lane NAMED(negated_if)(Lane mask, Lane value)
@@ -34,9 +36,9 @@ KERNEL_INLINE Lane NAMED(popcount)(Lane x)
     x -= (x >> 1) & (Lane)0x5555555555555555;
     x = (x & (Lane)0x3333333333333333) + ((x >> 2) & (Lane)0x3333333333333333);
     x = (x + (x >> 4)) & (Lane)0x0f0f0f0f0f0f0f0f;
-    x += BITS > 8 ? x >> (8 % BITS) : 0;
-    x += BITS > 16 ? x >> (16 % BITS) : 0;
-    x += BITS > 32 ? x >> (32 % BITS) : 0;
+    x += x >> 8;
+    x += x >> 16;
+    x += x >> 16 >> 16;
     return x & 0x7f;
 }
 
@@ -46,9 +48,9 @@ KERNEL_INLINE Lane NAMED(smeared)(Lane x)
     x |= x >> 1;
     x |= x >> 2;
     x |= x >> 4;
-    x |= x >> (8 % BITS);
-    x |= x >> (16 % BITS);
-    return x | (x >> (32 % BITS));
+    x |= x >> 8;
+    x |= x >> 16;
+    return x | (x >> 16 >> 16);
 }
 
 KERNEL_APART void NAMED(integer)(const Job *job, const Lane *restrict a, const Lane *restrict b,
