@@ -67,10 +67,11 @@ Place checked_place(Run *run, const Type *type, Lane pointer, Term size, uint64_
         undefined_if(run, is_dead(run, run->state.standings, pointer.object));
         undefined_if(run, term_not(t, object_is_writable(run->env, pointer.object)));
     }
-    Term is_guessed = run->env->objects->casts_to_pointer
-                          ? term_eq(t, pointer.object, object_term(t, INTEGER_OBJECT))
-                          : TERM_FALSE;
-    if (is_guessed != TERM_FALSE)
+    Term is_guessed = term_eq(t, pointer.object, object_term(t, INTEGER_OBJECT));
+    if (!run->env->objects->casts_to_pointer)
+        doubt_if(run, is_guessed,
+                 "the counterexample uses a pointer that was stored as an integer");
+    else if (is_guessed != TERM_FALSE)
         VEC_PUSH(run->arena, run->gaps,
                  (Caveat){term_and(t, run_guard(run), is_guessed),
                           "an access through inttoptr is not modelled", true});

@@ -260,8 +260,8 @@ static void run_rest(Flow *flow, const Loop *loop)
         const Block *block = run->function->blocks[b];
         const Loop *inner = loop_of(run->plan.loops, block);
         const Lane **phis;
-        const Visit *visit;
-        if (inner == loop && (visit = enter_block(flow, block, &phis)))
+        const Visit *visit = inner == loop ? enter_block(flow, block, &phis) : NULL;
+        if (visit)
             run_block(flow, block, visit, phis);
         else if (inner != loop && inner && inner->header == block && inner->parent == loop)
             run_loop(flow, inner);

@@ -39,8 +39,8 @@ Term float_lane_is_class(Run *run, const Type *scalar, Lane lane, unsigned class
 Lane inexact_lane(Run *run, const Value *call, const Lane *in);
 
 /* move.c */
-const Lane *move_lanes(Run *run, const Value *operation, Operands operands);
-Lane reduce_lanes(Run *run, const Value *operation, Operands operands);
+const Lane *move_lanes(Run *run, const Value *operation, Operands in);
+Lane reduce_lanes(Run *run, const Value *operation, Operands in);
 /* The same bits in lanes of another width, in the function's byte order. Only bits and poison are
  * read and set. */
 void regroup(Run *run, const Lane *in, uint32_t in_count, Lane *out, uint32_t out_count);
@@ -61,7 +61,7 @@ Term is_misaligned(Terms *t, Term address, uint64_t align);
 void execute_assume(Run *run, const Value *assume, Operands operands);
 
 /* access.c */
-const Lane *access_memory(Run *run, const Value *instruction, Operands operands);
+const Lane *access_memory(Run *run, const Value *instruction, Operands in);
 /* A length at the width of an address. One that does not fit is larger than any object. */
 Term as_size(Terms *t, Term length, uint32_t width);
 /* The pointer to the function's own copy of a byval argument. */

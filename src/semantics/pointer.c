@@ -130,9 +130,9 @@ static Lane element_pointer(Run *run, const Value *gep, const Lane *in)
             inside = term_and(t, inside, is_in_bounds(&walk, type));
     }
     Term leaves = term_and(t, moves, term_not(t, inside));
-    if (run->env->objects->casts_to_pointer && leaves != TERM_FALSE)
+    if (leaves != TERM_FALSE)
         doubt_if(run, term_and(t, leaves, term_eq(t, in[0].object, object_term(t, INTEGER_OBJECT))),
-                 "the counterexample rests on the bounds of a pointer made by inttoptr");
+                 "the counterexample rests on the bounds of a pointer made from an integer");
     walk.pointer.poison = term_or(t, walk.poison, leaves);
     return walk.pointer;
 }

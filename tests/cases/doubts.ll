@@ -138,3 +138,37 @@ define i1 @src_address_of_an_alloca(i64 noundef %x) {
 define i1 @tgt_address_of_an_alloca(i64 noundef %x) {
   ret i1 false
 }
+
+; expect: unknown "stored as an integer"
+define i8 @src_pointer_is_copied_as_an_integer(ptr noundef %p) {
+  %a = alloca ptr
+  %b = alloca ptr
+  store ptr %p, ptr %a
+  call void @llvm.memcpy.p0.p0.i64(ptr %b, ptr %a, i64 8, i1 false)
+  %q = load ptr, ptr %b
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+define i8 @tgt_pointer_is_copied_as_an_integer(ptr noundef %p) {
+  %a = alloca ptr
+  %b = alloca ptr
+  store ptr %p, ptr %a
+  %w = load i64, ptr %a
+  store i64 %w, ptr %b
+  %q = load ptr, ptr %b
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+
+; expect: invalid
+define i8 @src_loaded_pointer_is_used_wrongly(ptr noundef %p) {
+  %q = load ptr, ptr %p
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+define i8 @tgt_loaded_pointer_is_used_wrongly(ptr noundef %p) {
+  %q = load ptr, ptr %p
+  %next = getelementptr i8, ptr %q, i64 1
+  %r = load i8, ptr %next
+  ret i8 %r
+}
