@@ -156,10 +156,23 @@ static Deadline end_of_turn(const Budget *budget)
     return (Deadline){fmin(budget->deadline.at, deadline_in(budget->work * 1e-6).at)};
 }
 
-static Answer by_integers(Query *query, Budget *budget)
+static Answer in_integers(Query *query, Budget *budget, bool with_products)
 {
+    if (has_hard_arithmetic(query->t, query->condition) != with_products)
+        return exhausted;
     return solve_in_integers(&query->reading, &query->solver->z3, query->t, query->condition,
                              end_of_turn(budget));
+}
+
+static Answer by_polynomials(Query *query, Budget *budget)
+{
+    return in_integers(query, budget, true);
+}
+
+/* Without products the other rungs do better, except on long chains of wide comparisons. */
+static Answer by_inequalities(Query *query, Budget *budget)
+{
+    return in_integers(query, budget, false);
 }
 
 /* A circuit that is too large for CaDiCaL is too large for Z3. */
@@ -182,10 +195,11 @@ static const Rung ladder[] = {
     {"sample", by_sampling, .work = 20 * SAMPLE_WORK},
     {"bdd", by_settling, .work = 2000},
     {"split", by_cases, .work = 600},
-    {"sat", by_lemmas, 1500, .bulk_power = 2},
+    {"sat", by_lemmas, 2000, .bulk_power = 2},
     {"exhaustive", by_enumeration, .work = 8000},
     {"sample", by_sampling, 200 * SAMPLE_WORK, .first_round = 3},
-    {"integers", by_integers, 30000, .first_round = 2},
+    {"integers", by_polynomials, 30000, .first_round = 2},
+    {"integers", by_inequalities, 20000, .first_round = 4},
     {"sat", by_circuits, 8000, .first_round = 4},
     {"z3", by_z3, 40000, 6, .quantifiers = true},
 };

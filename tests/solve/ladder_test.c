@@ -1,7 +1,11 @@
 /* The promises of solve.h: which rung answers, limits, functions, quantifiers and scripts. */
+#include "notation.h"
 #include "support.h"
 
+#include "solve/aside.h"
+#include "solve/integers.h"
 #include "solve/reasons.h"
+#include "solve/symbolic.h"
 
 static Answer full(Terms *t, Term condition)
 {
@@ -105,6 +109,52 @@ START_TEST(quantifiers_bind_by_role)
 }
 END_TEST
 
+START_TEST(unrelated_conjuncts_are_settled)
+{
+    Terms *t = terms_new(&test_arena, true);
+    Budget budget = budget_until(ample_time());
+    Term bulk = parse_term(t, 16, "& < * x y / x z < + x z % y z");
+    Term possible = term_and(t, bulk, parse_term(t, 16, "< + x y y"));
+    Term settled = settle_asides(t, possible, &budget);
+    ck_assert_uint_ne(settled, possible);
+    Answer answer = full(t, settled);
+    ck_assert_int_eq(answer.status, STATUS_SATISFIABLE);
+    ck_assert(model_holds(answer.model, possible));
+    ck_assert_uint_eq(settle_asides(t, term_and(t, bulk, cycle(t, 16)), &budget), TERM_FALSE);
+}
+END_TEST
+
+START_TEST(few_values_are_listed_in_full)
+{
+    Terms *t = terms_new(&test_arena, true);
+    Budget budget = budget_until(ample_time());
+    Term x = new_input(t, 100);
+    Term power_or_zero = term_ult(t, term_popcount(t, x), term_unsigned(t, 100, 2));
+    TermList values = {0}, too_many = {0};
+    ck_assert(!list_solutions(t, power_or_zero, x, 100, &budget, &too_many));
+    ck_assert(list_solutions(t, power_or_zero, x, 101, &budget, &values));
+    ck_assert_uint_eq(values.count, 101);
+    for (uint32_t i = 0; i < values.count; i++)
+        ck_assert_uint_eq(values.items[i],
+                          i ? term_power(t, 100, i - 1) : term_unsigned(t, 100, 0));
+}
+END_TEST
+
+START_TEST(whole_numbers_know_of_wrapping)
+{
+    static const char *const claims[] = {"=> != y 0 = / + x y y + / x y 1",
+                                         "=> & != y 0 ! +over x y = / + x y y + / x y 1"};
+    Terms *t = terms_new(&test_arena, false);
+    Z3Solver z3 = {0};
+    Reading *reading = NULL;
+    Term failure = term_not(t, parse_term(t, 200, claims[_i]));
+    ck_assert_int_eq(solve_in_integers(&reading, &z3, t, failure, ample_time()).status,
+                     _i ? STATUS_UNSATISFIABLE : STATUS_UNKNOWN);
+    integers_release(&reading);
+    z3_release(&z3);
+}
+END_TEST
+
 START_TEST(scripts_keep_names_apart_and_harmless)
 {
     Terms *t = terms_new(&test_arena, true);
@@ -129,5 +179,8 @@ void add_ladder_tests(Suite *suite)
     tcase_add_loop_test(tests, functions_are_consistent_and_no_more, 0, 2);
     tcase_add_test(tests, deep_terms_need_no_deep_stack);
     tcase_add_loop_test(tests, quantifiers_bind_by_role, 0, 2);
+    tcase_add_test(tests, unrelated_conjuncts_are_settled);
+    tcase_add_test(tests, few_values_are_listed_in_full);
+    tcase_add_loop_test(tests, whole_numbers_know_of_wrapping, 0, 2);
     tcase_add_test(tests, scripts_keep_names_apart_and_harmless);
 }

@@ -36,6 +36,7 @@ static const struct Pair {
     {"= < / x 1000 77 < x 77000", "= < / x 1000 77 < x 76999"},
     {"=> < k width = % x << 1 k & x ! << -1 k", "=> < k width = s% x << 1 k & x ! << -1 k"},
     {"=> = ones y 1 = * / x y y & x neg y", "=> <= ones y 2 = * / x y y & x neg y"},
+    {"=> & != z 0 ! +over x y = % + % x z y z % + x y z", "=> != z 0 = % + % x z y z % + x y z"},
     /* floating point */
     {"= f/ ? c x y ? c z w ? c f/ x z f/ y w", "= f/ ? c x y ? d z w ? c f/ x z f/ y w"},
     {"= fabs f* fneg x y f* fabs x fabs y", "= fabs f+ fneg x y f+ fabs x fabs y"},
