@@ -1,7 +1,7 @@
 #include "semantics/choice.h"
 
 /* Copies of a value's choices double with each instruction that uses it twice. */
-enum { MOST_IN_A_LANE = 64, MOST_IN_A_RUN = 200000 };
+enum { MOST_IN_A_LANE = 64, MOST_IN_A_RUN = 500000 };
 
 unsigned undef_role(const Run *run)
 {
