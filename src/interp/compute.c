@@ -127,14 +127,8 @@ static int64_t locate_part(Machine *m, const Value *instruction, const Cell *con
                            uint32_t part_lanes, Cell *out)
 {
     const Type *whole = instruction->operands[0]->type;
-    if (whole->kind != TYPE_VECTOR) {
-        uint32_t first = 0;
-        for (uint32_t i = 0; i < instruction->index_count; i++) {
-            first += type_member_lane(whole, instruction->indices[i]);
-            whole = type_member(whole, instruction->indices[i]);
-        }
-        return first;
-    }
+    if (whole->kind != TYPE_VECTOR)
+        return type_path_lane(whole, instruction->indices, instruction->index_count);
     const Cell *index = in[instruction->operand_count - 1];
     const Poison *poison = index->poison;
     if (!poison && (part_lanes > whole->lanes || cell_clamped(index) > whole->lanes - part_lanes))

@@ -42,6 +42,16 @@ uint32_t type_member_lane(const Type *type, uint64_t index)
     return lane;
 }
 
+uint32_t type_path_lane(const Type *type, const int32_t *path, uint32_t count)
+{
+    uint32_t lane = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        lane += type_member_lane(type, path[i]);
+        type = type_member(type, path[i]);
+    }
+    return lane;
+}
+
 bool type_equal(const Type *a, const Type *b)
 {
     if (a == b)

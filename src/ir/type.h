@@ -56,6 +56,8 @@ const Type *type_lane(const Type *type, uint32_t lane);
 /* The type of an element or field, and the index of its first lane. */
 const Type *type_member(const Type *type, uint64_t index);
 uint32_t type_member_lane(const Type *type, uint64_t index);
+/* Likewise of a member of a member, as extractvalue names it. */
+uint32_t type_path_lane(const Type *type, const int32_t *path, uint32_t count);
 /* By structure, so that types of two modules compare. */
 bool type_equal(const Type *a, const Type *b);
 

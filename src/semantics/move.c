@@ -102,17 +102,6 @@ static void shuffle(Run *run, const Value *shuffle, Operands in, Lane *out)
     }
 }
 
-static uint32_t member_lane(const Value *operation)
-{
-    const Type *type = operation->operands[0]->type;
-    uint32_t lane = 0;
-    for (uint32_t i = 0; i < operation->index_count; i++) {
-        lane += type_member_lane(type, operation->indices[i]);
-        type = type_member(type, operation->indices[i]);
-    }
-    return lane;
-}
-
 static void poison_all(Run *run, const Type *type, Lane *out)
 {
     for (uint32_t i = 0; i < type->lanes; i++)
@@ -126,7 +115,8 @@ static void move_part(Run *run, const Value *operation, Operands in, Lane *out)
     uint32_t whole = operation->operands[0]->type->lanes;
     uint32_t part = (inserts ? operation->operands[1] : operation)->type->lanes;
     uint64_t first = opcode == OP_INSERTVALUE || opcode == OP_EXTRACTVALUE
-                         ? member_lane(operation)
+                         ? type_path_lane(operation->operands[0]->type, operation->indices,
+                                          operation->index_count)
                          : bits_low(operation->operands[operation->operand_count - 1]->bits);
     if (first > whole || part > whole - first) {
         poison_all(run, operation->type, out);

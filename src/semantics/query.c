@@ -28,21 +28,26 @@ static Term as_one_word(Terms *t, const Event *event)
     return word;
 }
 
-/* A condition that depends on undef would hold for just one choice. */
-static Term if_settled(const Terms *t, Term condition)
+/* A condition that depends on undef would hold for just one choice. Leaving it out makes two calls
+ * look unrelated when they may not be. */
+static Term if_settled(Run *run, Term condition, unsigned roles)
 {
-    return term_roles(t, condition) & (ROLE_SOURCE_UNDEF | ROLE_TARGET_UNDEF) ? TERM_FALSE
-                                                                              : condition;
+    if (!(term_roles(run->t, condition) & roles))
+        return condition;
+    doubt_if(run, TERM_TRUE, "the counterexample may rest on what a callee makes of undef");
+    return TERM_FALSE;
 }
 
-static Term arguments_refine(Terms *t, const Event *source, const Event *target)
+/* The source's own choices may decide this. */
+static Term arguments_refine(Run *run, const Event *source, const Event *target)
 {
+    Terms *t = run->t;
     Term refine = target->guard;
     for (uint32_t i = 0; i < source->lane_count && refine != TERM_FALSE; i++)
         refine =
             term_and(t, refine,
                      term_not(t, lane_not_refined(t, source->arguments[i], target->arguments[i])));
-    return if_settled(t, refine);
+    return if_settled(run, refine, ROLE_TARGET_UNDEF);
 }
 
 static Term memory_matches(Run *run, const Event *event, const Query *earlier)
@@ -59,7 +64,8 @@ static Term memory_matches(Run *run, const Event *event, const Query *earlier)
         matches = term_and(t, matches, term_not(t, differences.items[i].condition));
     /* The places that were compared are only aligned where their writes were executed. */
     return differences.count || matches != TERM_TRUE
-               ? if_settled(t, term_and(t, earlier->event->guard, matches))
+               ? if_settled(run, term_and(t, earlier->event->guard, matches),
+                            ROLE_SOURCE_UNDEF | ROLE_TARGET_UNDEF)
                : matches;
 }
 
@@ -103,7 +109,7 @@ Question pose_query(Run *run, const Event *event)
     for (uint32_t i = alike.count < MOST_COMPARED ? alike.count : MOST_COMPARED; i-- > 0;) {
         const Query *earlier = alike.items[i];
         if (earlier->run != run)
-            question.arguments = term_ite(t, arguments_refine(t, event, earlier->event),
+            question.arguments = term_ite(t, arguments_refine(run, event, earlier->event),
                                           earlier->arguments, question.arguments);
         if (reads && reads_memory(earlier->event))
             question.memory = term_ite(t, memory_matches(run, event, earlier), earlier->own_memory,

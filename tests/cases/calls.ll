@@ -447,3 +447,15 @@ define i8 @src_signatures_differ(i8 %x) {
 define i8 @tgt_signatures_differ(i16 %x) {
   ret i8 0
 }
+
+; expect: valid
+; Where the source passes poison or undef, the target passes a value.
+define i8 @src_pure_call_is_spared_poison_and_undef(i1 noundef %c) {
+  %v = select i1 %c, i8 poison, i8 undef
+  %r = call i8 @pure(i8 %v)
+  ret i8 %r
+}
+define i8 @tgt_pure_call_is_spared_poison_and_undef(i1 noundef %c) {
+  %r = call i8 @pure(i8 3)
+  ret i8 %r
+}
