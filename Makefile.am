@@ -20,8 +20,8 @@ TESTS =
 dist_doc_DATA = LICENSE README.md
 EXTRA_DIST = corpus docs scripts
 CLEANFILES =
-AM_TESTS_ENVIRONMENT = export SELCHECK=$(abs_builddir)/selcheck LLVM_BINDIR=$(LLVM_BINDIR) \
-	top_srcdir=$(abs_srcdir) COMPILER='$(CC) $(CFLAGS)' PYTHONDONTWRITEBYTECODE=1;
+AM_TESTS_ENVIRONMENT = export SELCHECK='$(abs_builddir)/selcheck' LLVM_BINDIR='$(LLVM_BINDIR)' \
+	top_srcdir='$(abs_srcdir)' COMPILER='$(CC) $(CFLAGS)' PYTHONDONTWRITEBYTECODE=1;
 
 include src/base/Layer.am
 include src/ir/Layer.am

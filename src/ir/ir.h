@@ -49,6 +49,7 @@ typedef struct Global {
     /* Only of a constant whose initializer is definitive. */
     const Value *initializer;
     bool initializer_omitted; /* it has such an initializer, but one too large or not modelled */
+    uint64_t omitted_digest;  /* then a hash of it, and of the constants that it leads to; else 0 */
     const Type *pointer_type;
 } Global;
 

@@ -100,6 +100,44 @@ const Value *lower_global(Lowering *lowering, LLVMValueRef source, const Type *t
     return value;
 }
 
+static uint64_t text_digest(Lowering *lowering, LLVMValueRef constant)
+{
+    Map *digests = &lowering->module->constant_digests;
+    if (!map_get(digests, (uintptr_t)constant)) {
+        char *text = LLVMPrintValueToString(constant);
+        map_put(digests, (uintptr_t)constant, hash_bytes(text, strlen(text)));
+        LLVMDisposeMessage(text);
+    }
+    return map_get(digests, (uintptr_t)constant);
+}
+
+/* The text names other globals, which are not lowered either, so their contents count too. */
+static uint64_t digest_contents(Lowering *lowering, LLVMValueRef initializer)
+{
+    Arena arena = {0};
+    Map seen = {.arena = &arena};
+    VEC(LLVMValueRef) parts = {0};
+    VEC_PUSH(&arena, parts, initializer);
+    uint64_t digest = text_digest(lowering, initializer);
+    for (uint32_t i = 0; i < parts.count; i++) {
+        LLVMValueRef part = parts.items[i];
+        bool is_variable = LLVMIsAGlobalVariable(part) != NULL;
+        if (!LLVMIsAConstant(part) || LLVMIsAFunction(part) ||
+            (is_variable && !LLVMIsGlobalConstant(part)))
+            continue;
+        for (int j = 0; j < LLVMGetNumOperands(part); j++) {
+            LLVMValueRef operand = LLVMGetOperand(part, j);
+            if (LLVMIsAGlobalValue(part))
+                digest = hash_mix(digest, text_digest(lowering, operand));
+            if (!map_get(&seen, (uintptr_t)operand))
+                VEC_PUSH(&arena, parts, operand);
+            map_put(&seen, (uintptr_t)operand, true);
+        }
+    }
+    arena_free(&arena);
+    return digest;
+}
+
 /* An initializer may name further globals, so the list grows meanwhile. One that cannot be lowered
  * costs only the knowledge of its contents. Those that the function itself names come first. */
 void lower_initializers(Lowering *lowering)
@@ -112,6 +150,8 @@ void lower_initializers(Lowering *lowering)
             value = lower_value(lowering, pending.constant);
         pending.global->initializer = lowering->refusal ? NULL : value;
         pending.global->initializer_omitted = !pending.global->initializer;
+        if (pending.global->initializer_omitted)
+            pending.global->omitted_digest = digest_contents(lowering, pending.constant);
         lowering->refusal = NULL;
     }
 }

@@ -70,7 +70,7 @@ Module *module_read_lines(Arena *arena, const char *file, const char *bytes, siz
         abort();
     Map empty = {.arena = &module->arena};
     module->definition_of_entity = module->attributes = module->callees = module->metadata_kinds =
-        module->metadata_digests = module->unnamed_globals = empty;
+        module->metadata_digests = module->unnamed_globals = module->constant_digests = empty;
     module->file = arena_strdup(&module->arena, file);
     module->lines = lines ? arena_copy(&module->arena, lines, line_count * sizeof *lines) : NULL;
     module->line_count = line_count;

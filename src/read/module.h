@@ -31,7 +31,7 @@ struct Module {
     /* Filled on demand. */
     Outline printed;
     LLVMValueRef scratch; /* a declaration in a module of its own, to print attributes on */
-    Map attributes, callees, metadata_kinds, metadata_digests, unnamed_globals;
+    Map attributes, callees, metadata_kinds, metadata_digests, unnamed_globals, constant_digests;
 };
 
 /* Takes a string that LLVM allocated. */

@@ -178,7 +178,7 @@ static bool constants_differ(const Global *a, const Global *b)
 {
     if (a->initializer && b->initializer)
         return !same_constant(a->initializer, b->initializer);
-    return a->initializer || b->initializer || a->initializer_omitted != b->initializer_omitted;
+    return a->initializer || b->initializer || a->omitted_digest != b->omitted_digest;
 }
 
 static bool hands_out_pointers(const Function *function)

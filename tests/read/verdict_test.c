@@ -137,9 +137,32 @@ START_TEST(other_environments_are_exact)
 }
 END_TEST
 
+/* The table is too large to be looked into, and what it points to is reached only through it. */
+static const Function *lower_with_table(int first, int leaf)
+{
+    return lower_text(
+        arena_printf(&pool,
+                     "@leaf = constant i8 %d\n"
+                     "@table = constant {i8, ptr, [100000 x i8]} {i8 %d, ptr @leaf, "
+                     "[100000 x i8] zeroinitializer}\n"
+                     "define i8 @f() {\n %%a = load i8, ptr @table\n"
+                     " %%p = load ptr, ptr getelementptr (i8, ptr @table, i64 8)\n"
+                     " %%b = load i8, ptr %%p\n %%v = add i8 %%a, %%b\n ret i8 %%v\n}",
+                     leaf, first));
+}
+
+START_TEST(omitted_initializers_are_told_apart)
+{
+    check_pair(lower_with_table(1, 1), lower_with_table(1, 1), true);
+    check_pair(lower_with_table(1, 1), lower_with_table(2, 1), false);
+    check_pair(lower_with_table(1, 1), lower_with_table(1, 2), false);
+}
+END_TEST
+
 void add_verdict_cases(Suite *suite)
 {
     TCase *test_case = add_case(suite, "verdicts");
     ADD_TABLE(test_case, only_what_is_right_is_proved, pairs);
+    tcase_add_test(test_case, omitted_initializers_are_told_apart);
     ADD_TABLE(test_case, other_environments_are_exact, environments);
 }
