@@ -68,7 +68,8 @@ void linear_release(Linear *l)
     Z3_ast_vector_dec_ref(l->z3, l->held);
 }
 
-bool linear_is_full(const Linear *l)
+/* From then on products are wrong, and nothing is proved. */
+static bool is_full(const Linear *l)
 {
     return l->numbers.count > MOST_NUMBERS;
 }
@@ -194,7 +195,7 @@ static Number distribute(Linear *l, Number a, Number b)
 
 static Number product(Linear *l, Number a, Number b)
 {
-    if (a == l->zero || b == l->one || linear_is_full(l))
+    if (a == l->zero || b == l->one || is_full(l))
         return a;
     if (b == l->zero || a == l->one)
         return b;
@@ -328,7 +329,7 @@ bool linear_contradictory(Linear *l, Deadline deadline)
 {
     uint32_t own = l->own_count = l->own_count ? l->own_count : l->comparisons.count;
     bool objected = true;
-    while (objected && !linear_is_full(l)) {
+    while (objected && !is_full(l)) {
         Z3_lbool result = z3_check(l->z3, l->solver, deadline);
         if (result != Z3_L_TRUE)
             return result == Z3_L_FALSE;

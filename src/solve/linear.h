@@ -33,8 +33,6 @@ Number number_mul(Linear *l, Number a, Number b);
 Number number_ite(Linear *l, Z3_ast condition, Number yes, Number no);
 Z3_ast number_less(Linear *l, Number a, Number b);
 
-/* Whether it has grown past its limits. From then on nothing is proved. */
-bool linear_is_full(const Linear *l);
 void linear_assume(Linear *l, Z3_ast condition);
 /* True only if the assumptions contradict each other. */
 bool linear_contradictory(Linear *l, Deadline deadline);

@@ -169,11 +169,6 @@ static Word negated_if(Circuit *c, Wire condition, Word a)
     return result;
 }
 
-Word word_neg(Circuit *c, Word a)
-{
-    return negated_if(c, WIRE_TRUE, a);
-}
-
 static uint32_t count_variable(Word a)
 {
     uint32_t count = 0;

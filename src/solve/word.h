@@ -29,7 +29,6 @@ Wire word_eq(Circuit *c, Word a, Word b);
 Wire word_ult(Circuit *c, Word a, Word b);
 Wire word_slt(Circuit *c, Word a, Word b);
 
-Word word_neg(Circuit *c, Word a);
 Word word_add(Circuit *c, Word a, Word b);
 Word word_sub(Circuit *c, Word a, Word b);
 Word word_mul(Circuit *c, Word a, Word b);
