@@ -119,6 +119,10 @@ static const Lane *result_lanes(Run *run, const Event *event, Occasion occasion)
                      "the counterexample may rest on what a call's result is based on");
         }
     }
+    /* A cmpxchg that succeeds has loaded what it compared with. */
+    if (call->call->kind == CALLEE_OPAQUE && call->call->name &&
+        strncmp(call->call->name, "cmpxchg", strlen("cmpxchg")) == 0 && !result[0].object)
+        result[0] = lane_ite(t, result[1].bits, at_rest(run, event->arguments[1]), result[0]);
     return result;
 }
 

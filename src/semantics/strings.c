@@ -103,16 +103,20 @@ static Term ordering(const Scan *scan, Term difference)
     return term_ite(t, fits, chosen, difference);
 }
 
-/* memcmp may read all that it is given. */
-static void check_whole_ranges(const Scan *scan)
+/* Unless the length is zero, the first character is read; and memcmp may read all that it is given.
+ * That much is known even of a call that is not run here. */
+static void check_pointers(const Scan *scan)
 {
     Run *run = scan->run;
+    Terms *t = scan->t;
+    bool reads_all = scan->traits->compares && !scan->traits->stops_at_nul;
     Term reach = run->reach;
-    run->reach = term_and(scan->t, reach, is_within_length(scan, 0));
-    for (uint32_t i = 0; i < 2; i++) {
+    run->reach = term_and(t, reach, is_within_length(scan, 0));
+    for (uint32_t i = 0; i <= scan->traits->compares; i++) {
         const Type *type = scan->call->operands[i]->type;
-        checked_place(run, type, scan->in[i][0], as_size(scan->t, scan->length, type->bits), 1,
-                      ACCESS_READ);
+        Term size =
+            reads_all ? as_size(t, scan->length, type->bits) : term_unsigned(t, type->bits, 1);
+        checked_place(run, type, scan->in[i][0], size, 1, ACCESS_READ);
     }
     run->reach = reach;
 }
@@ -149,15 +153,14 @@ bool run_string_function(Run *run, const Value *call, Operands operands, Lane *r
     Terms *t = run->t;
     const Traits *traits = &all_traits[call->call->string_function];
     Scan scan = {run, t, call, traits, operands, 0, count_steps(run, call, traits, operands)};
-    if (scan.steps == UINT64_MAX)
-        return false;
     for (uint32_t i = 0; i < call->operand_count; i++)
         doubt_if(run, operands[i][0].poison,
                  "the counterexample passes poison to a library function, which C does not define");
     if (traits->length)
         scan.length = well_defined(run, operands[traits->length][0]).bits;
-    if (traits->compares && !traits->stops_at_nul)
-        check_whole_ranges(&scan);
+    check_pointers(&scan);
+    if (scan.steps == UINT64_MAX)
+        return false;
     *result = lane_of(run, call->type, term_unsigned(t, call->type->bits, 0), TERM_FALSE);
     Term reach = run->reach, active = TERM_TRUE;
     for (uint64_t i = 0; i < scan.steps && !run_stopped(run); i++) {

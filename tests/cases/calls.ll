@@ -14,6 +14,8 @@ declare i8 @total(i8) memory(none) nounwind willreturn speculatable
 declare i8 @may_hang(i8) memory(none) nounwind
 declare i8 @peek() memory(read) nounwind willreturn
 declare i32 @puts(ptr)
+declare i64 @strlen(ptr)
+declare ptr @memchr(ptr, i32, i64)
 
 ; expect: valid
 define void @src_argument_is_refined(i8 %x) {
@@ -458,4 +460,59 @@ define i8 @src_pure_call_is_spared_poison_and_undef(i1 noundef %c) {
 define i8 @tgt_pure_call_is_spared_poison_and_undef(i1 noundef %c) {
   %r = call i8 @pure(i8 3)
   ret i8 %r
+}
+
+; expect: valid
+define i64 @src_string_is_known_to_be_there(ptr %p) {
+  %r = call i64 @strlen(ptr %p)
+  ret i64 %r
+}
+define i64 @tgt_string_is_known_to_be_there(ptr %p) {
+  %r = call i64 @strlen(ptr noundef nonnull dereferenceable(1) %p)
+  ret i64 %r
+}
+
+; expect: unknown "@strlen"
+define i64 @src_string_may_be_empty(ptr %p) {
+  %r = call i64 @strlen(ptr %p)
+  ret i64 %r
+}
+define i64 @tgt_string_may_be_empty(ptr %p) {
+  %r = call i64 @strlen(ptr dereferenceable(2) %p)
+  ret i64 %r
+}
+
+; expect: unknown "@memchr"
+define ptr @src_search_may_have_no_length(ptr noundef %p, i64 noundef %n) {
+  %r = call ptr @memchr(ptr %p, i32 1, i64 %n)
+  ret ptr %r
+}
+define ptr @tgt_search_may_have_no_length(ptr noundef %p, i64 noundef %n) {
+  %r = call ptr @memchr(ptr dereferenceable(1) %p, i32 1, i64 %n)
+  ret ptr %r
+}
+
+; expect: valid
+define i8 @src_exchange_has_loaded_the_expected(ptr %p, i8 noundef %old) {
+  %x = cmpxchg ptr %p, i8 %old, i8 1 acquire monotonic
+  %ok = extractvalue { i8, i1 } %x, 1
+  %v = extractvalue { i8, i1 } %x, 0
+  %r = select i1 %ok, i8 %old, i8 %v
+  ret i8 %r
+}
+define i8 @tgt_exchange_has_loaded_the_expected(ptr %p, i8 noundef %old) {
+  %x = cmpxchg ptr %p, i8 %old, i8 1 acquire monotonic
+  %r = extractvalue { i8, i1 } %x, 0
+  ret i8 %r
+}
+
+; expect: unsupported "cmpxchg"
+define i8 @src_exchange_may_fail(ptr %p, i8 noundef %old) {
+  %x = cmpxchg ptr %p, i8 %old, i8 1 acquire monotonic
+  %r = extractvalue { i8, i1 } %x, 0
+  ret i8 %r
+}
+define i8 @tgt_exchange_may_fail(ptr %p, i8 noundef %old) {
+  %x = cmpxchg ptr %p, i8 %old, i8 1 acquire monotonic
+  ret i8 %old
 }
