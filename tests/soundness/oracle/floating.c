@@ -90,7 +90,7 @@ uint64_t sample_float(int width, uint64_t seed)
 
 static unsigned choose_float(Run *run, unsigned options)
 {
-    run->chose_floats = true;
+    run->notes.chose_floats = true;
     return choose(run, options);
 }
 

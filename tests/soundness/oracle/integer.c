@@ -79,7 +79,7 @@ static Lane compare(Run *run, const Instruction *in, const Lane *operand)
 {
     /* Where an alloca lies is a choice with too many options. */
     abandon_if(run, operand[0].object >= FIRST_LOCAL || operand[1].object >= FIRST_LOCAL);
-    run->consulted |= operand[0].object || operand[1].object;
+    run->notes.consulted |= operand[0].object || operand[1].object;
     int width = in->operand[0].type.width;
     Wide a = as_signed(operand[0].bits, width), b = as_signed(operand[1].bits, width);
     if (in->flags & SAMESIGN && (a < 0) != (b < 0))

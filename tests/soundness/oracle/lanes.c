@@ -30,7 +30,7 @@ static Value bitcast(Type to, Type from, const Value *value)
 /* A callee that is a function of its argument: undefined on some, and as poisonous as it may be. */
 static Lane pure_call(Run *run, const Instruction *in, Lane argument)
 {
-    run->consulted = true;
+    run->notes.consulted = true;
     uint64_t callee = mix(run->world->seed, in->number), seed = mix(callee, argument.bits);
     bool is_partial = callee % 2;
     undefined_if(run, is_partial && (argument.poison || mix(seed, 0) % 2));

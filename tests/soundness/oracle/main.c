@@ -38,7 +38,8 @@ static bool turn(Odometer *odometer)
 /* The outcomes of a function under its choices, up to the first that is undefined. */
 typedef struct {
     int count;
-    bool complete, undefined, chose_floats;
+    bool complete, undefined;
+    Notes notes;
     Outcome outcome[MAX_RUNS];
 } Behaviour;
 
@@ -49,7 +50,7 @@ static void explore(Pair *pair, const Function *function, Behaviour *behaviour)
     odometer.count = behaviour->count = 0;
     run.world = &pair->world;
     run.odometer = &odometer;
-    run.partial = run.consulted = run.chose_floats = false;
+    run.notes = (Notes){0};
     Ending ending;
     while ((ending = run_function(&run, function)) == FINISHED) {
         size_t size = run.observed * sizeof(Observation);
@@ -59,9 +60,9 @@ static void explore(Pair *pair, const Function *function, Behaviour *behaviour)
             break;
     }
     behaviour->undefined = ending == UNDEFINED;
-    behaviour->complete = ending == FINISHED && !odometer.count && !run.partial;
-    behaviour->chose_floats = run.chose_floats;
-    pair->consulted |= run.consulted;
+    behaviour->complete = ending == FINISHED && !odometer.count && !run.notes.partial;
+    behaviour->notes = run.notes;
+    pair->consulted |= run.notes.consulted;
 }
 
 static bool value_refines(const Value *source, const Value *target, int lanes)
@@ -118,6 +119,9 @@ static Answer refines_on_input(Pair *pair)
     if (!source.complete)
         return UNSETTLED;
     explore(pair, &pair->target, &target);
+    /* Poison may be replaced by an alloca, and then the two worlds know different objects. */
+    if (source.notes.passed_poison && target.notes.leaked)
+        return UNSETTLED;
     if (target.undefined)
         return FAILS;
     for (int t = 0; t < target.count; t++) {
@@ -126,7 +130,7 @@ static Answer refines_on_input(Pair *pair)
             s++;
         /* Unlike a freeze, a choice of floats may follow the target's uses of undef. */
         if (s == source.count)
-            return source.chose_floats && shows_undef(&target.outcome[t]) ? UNSETTLED : FAILS;
+            return source.notes.chose_floats && shows_undef(&target.outcome[t]) ? UNSETTLED : FAILS;
     }
     return target.complete ? HOLDS : UNSETTLED;
 }

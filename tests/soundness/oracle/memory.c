@@ -73,6 +73,7 @@ const Set *as_the_world_sees(Run *run, const Set *values, bool is_byte)
         return values;
     Object *object = &run->object[pointer.object];
     if (!object->known_as) {
+        run->notes.leaked = true;
         object->known_as = run->known_count;
         run->known[run->known_count++] = (int)pointer.object;
     }
@@ -147,7 +148,7 @@ static Place accessed(Run *run, const Set *address, uint64_t size, uint64_t alig
     Object *object = &run->object[pointer.object];
     undefined_if(run, !within_object(run, pointer, size) || pointer.bits % align ||
                           (writes && object->is_dead));
-    run->consulted |= object->known_as != 0;
+    run->notes.consulted |= object->known_as != 0;
     return (Place){object, pointer.bits - object->address};
 }
 

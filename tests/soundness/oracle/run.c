@@ -119,10 +119,14 @@ static const Set *shuffle(Run *run, const Instruction *in, const Set *const *ope
 /* The seed says what the n-th call does, so both functions meet the same callee. */
 static const Set *call(Run *run, const Instruction *in, const Set *const *operand)
 {
-    run->consulted = true;
+    run->notes.consulted = true;
     observe(run, in->number, NULL);
-    for (int i = 0; i < in->count; i++)
+    for (int i = 0; i < in->count; i++) {
         observe(run, 0, as_the_world_sees(run, operand[i], false));
+        for (int member = 0; in->operand[i].type.kind == POINTER && member < operand[i]->count;
+             member++)
+            run->notes.passed_poison |= operand[i]->member[member].lane[0].poison;
+    }
     observe_memory(run, true);
     uint64_t seed = mix(~run->world->seed, run->calls++);
     if (seed % 6 == 0)
@@ -148,10 +152,10 @@ static const Set *execute(Run *run, const Instruction *in, const Set *const *ope
     case LOAD:
         return load(run, in->type, operand[0], in->number);
     case READING_CALL: /* of all that such callees may do, a load and a store are tried */
-        run->consulted = true;
+        run->notes.consulted = true;
         return load(run, in->type, operand[0], 1);
     case WRITING_CALL:
-        run->consulted = true;
+        run->notes.consulted = true;
         store(run, in->operand[0].type, operand[0], operand[1], 1);
         return NULL;
     case MEMSET:

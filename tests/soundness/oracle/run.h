@@ -51,14 +51,21 @@ typedef struct {
 
 typedef enum { FINISHED, UNDEFINED, ABANDONED } Ending;
 
+/* What happened in any run of a function on one input. */
+typedef struct {
+    bool partial;      /* some choices were left out */
+    bool consulted;    /* the seed or an address mattered, so the arguments are not all the input */
+    bool chose_floats; /* a NaN or the sign of a zero */
+    bool passed_poison; /* to a call, as a pointer */
+    bool leaked;        /* an alloca */
+} Notes;
+
 typedef struct {
     const World *world;
     Odometer *odometer;
     int choices_made;
-    bool on_sets;      /* the instruction at hand has an operand with several values */
-    bool partial;      /* some choices were left out */
-    bool consulted;    /* the seed or an address mattered, so the arguments are not all the input */
-    bool chose_floats; /* a NaN or the sign of a zero */
+    bool on_sets; /* the instruction at hand has an operand with several values */
+    Notes notes;
     const Set *value[MAX_NAMES];
     Object object[MAX_OBJECTS];
     int known[MAX_OBJECTS]; /* the objects by their numbers in the world */

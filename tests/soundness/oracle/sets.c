@@ -143,7 +143,7 @@ Lane sample_lane(Type type, uint64_t seed)
 
 unsigned values_tried(Run *run, Type type)
 {
-    run->partial |= type.width > NARROW;
+    run->notes.partial |= type.width > NARROW;
     return type.width > NARROW ? WIDE_TRIES : 1U << type.width;
 }
 
