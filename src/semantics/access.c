@@ -5,6 +5,9 @@
 /* A range of up to this many bytes is written like a value. */
 enum { SHORT_RANGE = 128, WIDEST_WORD = 8 };
 
+static const char uninitialized_store[] =
+    "the counterexample may rest on a store of uninitialized data, which LLVM drops";
+
 Term as_size(Terms *t, Term length, uint32_t width)
 {
     Term size = term_zext(t, length, width);
@@ -111,8 +114,7 @@ static void store(Run *run, const Type *type, const Lane *lanes, const Type *poi
     if (has_padding)
         doubt_if(run, TERM_TRUE, "the counterexample may rest on the padding of an aggregate");
     if (run->side == SOURCE && depends_on_fresh_memory(run, lanes, type->lanes))
-        doubt_if(run, TERM_TRUE,
-                 "the counterexample may rest on a store of uninitialized data, which LLVM drops");
+        doubt_if(run, TERM_TRUE, uninitialized_store);
     run->stores_undef |=
         has_padding || (lanes_roles(run->t, lanes, type->lanes) & undef_role(run)) != 0;
     for (uint32_t i = 0; i < type->lanes; i++) {
@@ -160,6 +162,8 @@ static void copy(Run *run, Place to, Place from, Term length)
     for (uint32_t i = 0; i < size; i++)
         run->stores_undef |= bytes[i].fresh != TERM_FALSE ||
                              (lanes_roles(run->t, &bytes[i].lane, 1) & undef_role(run));
+    for (uint32_t i = 0; run->side == SOURCE && i < size; i++)
+        doubt_if(run, bytes[i].fresh, uninitialized_store);
     /* LLVM copies such a range as one integer, which it knows to spread poison. */
     for (uint32_t i = 1; run->side == SOURCE && size <= WIDEST_WORD && i < size; i++)
         doubt_if(run, term_xor(run->t, bytes[0].lane.poison, bytes[i].lane.poison),

@@ -5,11 +5,6 @@
 /* A run has fewer uses of a value than a sample has values, and fewer calls than a stride. */
 enum { SAMPLE_BITS = 32, POSITION_STRIDE_BITS = 20 };
 
-static bool has_locals(const Run *run)
-{
-    return object_numbered(run->env, FIRST_LOCAL_OBJECT) != NULL;
-}
-
 static Term new_sample(Run *run, uint64_t key)
 {
     Term rest = environment_variable(run->env, "sample", key, SAMPLE_BITS, FLAVOR_INTEGER);
@@ -37,7 +32,7 @@ Lane *arbitrary_value(Run *run, const Type *type, uint64_t key, bool varies)
         if (lanes[i].object)
             lanes[i].object =
                 term_zext(run->t,
-                          arbitrary(run, "any_object", own, OBJECT_BITS - !has_locals(run),
+                          arbitrary(run, "any_object", own, OBJECT_BITS - !has_locals(run->env),
                                     FLAVOR_OBJECT, sample),
                           OBJECT_BITS);
         if (lanes[i].via)
@@ -60,6 +55,6 @@ void forget_memory(Run *run, uint32_t index, bool has_calls, bool holds_undef)
         run->state.frees = term_add(t, run->state.frees, term_zext(t, more, COUNTER_BITS));
     }
     memory_havoc(run, run->state.position, (Reach){.all = true, .standings = run->state.standings},
-                 has_locals(run) || holds_undef ? new_sample(run, hash_mix(index, 0)) : 0,
+                 has_locals(run->env) || holds_undef ? new_sample(run, hash_mix(index, 0)) : 0,
                  holds_undef);
 }

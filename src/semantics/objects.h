@@ -48,6 +48,11 @@ Term argument_object(Environment *env, uint32_t parameter);
 const NamedObject *object_defined_by(const Environment *env, const void *definition);
 /* NULL if the number is not that of a named object. */
 const NamedObject *object_numbered(const Environment *env, uint32_t number);
+static inline bool has_locals(const Environment *env)
+{
+    return object_numbered(env, FIRST_LOCAL_OBJECT) != NULL;
+}
+
 Term object_term(Terms *t, uint32_t number);
 
 /* Conditions on the kind of an object. Functions count as constants. */

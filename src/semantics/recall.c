@@ -84,7 +84,8 @@ static const Byte *read_initial(Run *run, Place place, uint32_t size)
     Terms *t = run->t;
     const Objects *objects = run->env->objects;
     Byte *out = NEW_ARRAY(run->arena, Byte, size);
-    Term is_local = object_is_local(t, place.object), entry = term_unsigned(t, COUNTER_BITS, 0);
+    Term is_local = has_locals(run->env) ? object_is_local(t, place.object) : TERM_FALSE;
+    Term entry = term_unsigned(t, COUNTER_BITS, 0);
     for (uint32_t i = 0; i < size; i++) {
         out[i] = fresh_byte(run);
         if (is_local != TERM_TRUE)
