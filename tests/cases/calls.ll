@@ -9,6 +9,7 @@ declare ptr @give()
 declare i8 @next()
 declare void @private_effect() memory(inaccessiblemem: readwrite)
 declare void @quiet_effect() memory(inaccessiblemem: readwrite) nounwind
+declare void @brief_effect() memory(inaccessiblemem: readwrite) nounwind willreturn
 declare i8 @pure(i8) memory(none) nounwind willreturn
 declare i8 @total(i8) memory(none) nounwind willreturn speculatable
 declare i8 @may_hang(i8) memory(none) nounwind
@@ -515,4 +516,32 @@ define i8 @src_exchange_may_fail(ptr %p, i8 noundef %old) {
 define i8 @tgt_exchange_may_fail(ptr %p, i8 noundef %old) {
   %x = cmpxchg ptr %p, i8 %old, i8 1 acquire monotonic
   ret i8 %old
+}
+
+; expect: invalid
+define void @src_call_that_returns_is_added() {
+  ret void
+}
+define void @tgt_call_that_returns_is_added() {
+  call void @brief_effect()
+  ret void
+}
+
+; expect: invalid
+define i8 @src_alloca_escapes_by_a_store(ptr %out) {
+  %a = alloca i8
+  store i8 1, ptr %a
+  store ptr %a, ptr %out
+  call void @act(i8 0)
+  %r = load i8, ptr %a
+  store ptr null, ptr %out
+  ret i8 %r
+}
+define i8 @tgt_alloca_escapes_by_a_store(ptr %out) {
+  %a = alloca i8
+  store i8 1, ptr %a
+  store ptr %a, ptr %out
+  call void @act(i8 0)
+  store ptr null, ptr %out
+  ret i8 1
 }

@@ -412,3 +412,14 @@ define float @tgt_zero_is_chosen_twice(float noundef %x) {
   %m = fneg nsz float %x
   ret float %m
 }
+
+; expect: invalid
+define half @src_minimum_is_no_select_on_less(half noundef %x, half noundef %y) {
+  %r = call nnan half @llvm.minimum.f16(half %x, half %y)
+  ret half %r
+}
+define half @tgt_minimum_is_no_select_on_less(half noundef %x, half noundef %y) {
+  %c = fcmp olt half %x, %y
+  %r = select i1 %c, half %x, half %y
+  ret half %r
+}

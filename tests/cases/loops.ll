@@ -544,3 +544,69 @@ done:
 define i16 @tgt_bound_is_passed(i16 noundef %n) {
   ret i16 %n
 }
+
+; The two differ only on a late turn that is not the last.
+; expect: bounded
+define void @src_memory_differs_late(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %v = load i32, ptr %p
+  %w = add i32 %v, 1
+  store i32 %w, ptr %p
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_memory_differs_late(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %v = load i32, ptr %p
+  %late = icmp eq i32 %i, 123456789
+  %after = add i32 %i, 1
+  %goes_on = icmp ne i32 %after, %n
+  %both = and i1 %late, %goes_on
+  %step = select i1 %both, i32 2, i32 1
+  %w = add i32 %v, %step
+  store i32 %w, ptr %p
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; expect: bounded
+define i32 @src_phi_differs_late(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+  %more = add i32 %sum, 3
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i32 %sum
+}
+define i32 @tgt_phi_differs_late(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+  %late = icmp eq i32 %i, 123456789
+  %step = select i1 %late, i32 2, i32 3
+  %more = add i32 %sum, %step
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i32 %sum
+}

@@ -456,3 +456,13 @@ define i1 @src_one_input_in_2_to_the_64(i64 noundef %x) {
 define i1 @tgt_one_input_in_2_to_the_64(i64 noundef %x) {
   ret i1 false
 }
+
+; expect: invalid
+define i8 @src_abs_of_the_minimum(i8 %x) {
+  %r = call i8 @llvm.abs.i8(i8 %x, i1 false)
+  ret i8 %r
+}
+define i8 @tgt_abs_of_the_minimum(i8 %x) {
+  %r = call i8 @llvm.abs.i8(i8 %x, i1 true)
+  ret i8 %r
+}

@@ -229,3 +229,32 @@ define i1 @tgt_overflow_flag_reversed(i8 noundef %x, i8 noundef %y) {
   %r = extractvalue { i8, i1 } %s, 1
   ret i1 %r
 }
+
+; expect: invalid
+define i8 @src_index_just_past_the_end(<2 x i8> %v, i8 range(i8 0, 3) %i) {
+  %j = call i8 @llvm.umin.i8(i8 %i, i8 1)
+  %r = extractelement <2 x i8> %v, i8 %j
+  ret i8 %r
+}
+define i8 @tgt_index_just_past_the_end(<2 x i8> %v, i8 range(i8 0, 3) %i) {
+  %r = extractelement <2 x i8> %v, i8 %i
+  ret i8 %r
+}
+
+; expect: invalid
+define i8 @src_index_too_narrow_to_pass_the_end(<4 x i8> %v, i2 %i) {
+  %r = extractelement <4 x i8> %v, i2 %i
+  ret i8 %r
+}
+define i8 @tgt_index_too_narrow_to_pass_the_end(<4 x i8> %v, i2 %i) {
+  ret i8 0
+}
+
+; expect: invalid
+define <vscale x 1 x i8> @src_splat_shows_in_second_granule(<vscale x 1 x i8> noundef %v) {
+  ret <vscale x 1 x i8> %v
+}
+define <vscale x 1 x i8> @tgt_splat_shows_in_second_granule(<vscale x 1 x i8> noundef %v) {
+  %r = shufflevector <vscale x 1 x i8> %v, <vscale x 1 x i8> poison, <vscale x 1 x i32> zeroinitializer
+  ret <vscale x 1 x i8> %r
+}
