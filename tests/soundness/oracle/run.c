@@ -138,6 +138,15 @@ static const Set *call(Run *run, const Instruction *in, const Set *const *operan
     return just(run, &value, in->type.lanes);
 }
 
+/* Of all that a callee which only reads or only writes may do, a load and a store are tried. But
+ * what a callee returns or writes is never undef. */
+static const Set *by_callee(Run *run, const Set *values)
+{
+    run->notes.consulted = true;
+    abandon_if(run, values->count > 1);
+    return values;
+}
+
 static const Set *execute(Run *run, const Instruction *in, const Set *const *operand)
 {
     switch (in->operation) {
@@ -151,12 +160,10 @@ static const Set *execute(Run *run, const Instruction *in, const Set *const *ope
         return just(run, &(Value){{new_object(run, in)}}, 1);
     case LOAD:
         return load(run, in->type, operand[0], in->number);
-    case READING_CALL: /* of all that such callees may do, a load and a store are tried */
-        run->notes.consulted = true;
-        return load(run, in->type, operand[0], 1);
+    case READING_CALL:
+        return by_callee(run, load(run, in->type, operand[0], 1));
     case WRITING_CALL:
-        run->notes.consulted = true;
-        store(run, in->operand[0].type, operand[0], operand[1], 1);
+        store(run, in->operand[0].type, by_callee(run, operand[0]), operand[1], 1);
         return NULL;
     case MEMSET:
     case MEMCPY:
