@@ -32,6 +32,11 @@ bool attempt_run(Attempt *attempt, Plan source, Plan target)
     source.loops = attempt->check->loops[SOURCE];
     target.loops = attempt->check->loops[TARGET];
     attempt->runs[TARGET] = run_symbolically(attempt->env, TARGET, target);
+    if (attempt->runs[TARGET]->stores_undef && attempt->runs[TARGET]->events.count) {
+        attempt->env->callees_may_leave_bytes = true;
+        attempt->env->queries.count = 0;
+        attempt->runs[TARGET] = run_symbolically(attempt->env, TARGET, target);
+    }
     if (run_stopped(attempt->runs[TARGET]))
         return false;
     attempt->runs[SOURCE] = run_symbolically(attempt->env, SOURCE, source);

@@ -44,6 +44,9 @@ typedef struct Environment {
     VEC(Choice) choices;
     Map choice_index, symbols, variables, callees;
     VEC(const struct Query *) queries; /* the calls so far that write nothing */
+    /* A callee that leaves a byte alone is like one that writes the same value, unless that is
+     * undef. So this is only needed if the target stores undef. */
+    bool callees_may_leave_bytes;
 } Environment;
 
 typedef struct Inputs {

@@ -188,11 +188,34 @@ static const Byte *read_range(Run *run, const Memory *write, Place place, uint32
     return out;
 }
 
+/* The interpreter's callees write all that they can, so it cannot show what rests on this. */
+static const Byte *read_partial_havoc(Run *run, const Memory *havoc, Term hit, Place place,
+                                      uint32_t size)
+{
+    Terms *t = run->t;
+    Symbol symbol = environment_symbol(run->env, "left_alone", 0, 1, FLAVOR_RARE);
+    Byte *out = read_before(run, havoc, place, size);
+    for (uint32_t i = 0; i < size; i++) {
+        Term address = plus(t, place.address, i);
+        Term is_left = term_apply(t, symbol, havoc->epoch, place.object, term_zext(t, address, 64));
+        VEC_PUSH(run->arena, run->doubts,
+                 (Caveat){is_left,
+                          "the counterexample rests on undef that a callee leaves in memory",
+                          false});
+        out[i] = byte_ite(
+            t, term_and(t, hit, term_not(t, is_left)),
+            outside_byte(run, havoc->epoch, place.object, address, havoc->reach.standings), out[i]);
+    }
+    return out;
+}
+
 static const Byte *read_havoc(Run *run, const Memory *havoc, Place place, uint32_t size)
 {
     Terms *t = run->t;
     Term hit = term_and(t, reaches(run, &havoc->reach, place.object),
                         term_not(t, object_is_constant(t, place.object)));
+    if (run->env->callees_may_leave_bytes && !havoc->reach.all)
+        return read_partial_havoc(run, havoc, hit, place, size);
     Term epoch = havoc->epoch;
     if (havoc->sample) {
         Reach escaped = {.others = true, .standings = havoc->reach.standings};

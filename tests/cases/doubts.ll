@@ -172,3 +172,35 @@ define i8 @tgt_loaded_pointer_is_used_wrongly(ptr noundef %p) {
   %r = load i8, ptr %next
   ret i8 %r
 }
+
+; expect: unknown "leaves in memory"
+define i8 @src_undef_outlives_a_call(ptr noundef %p, i8 %x) {
+  store i8 %x, ptr %p
+  call void @take(ptr %p)
+  %v = load i8, ptr %p
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_undef_outlives_a_call(ptr noundef %p, i8 %x) {
+  store i8 %x, ptr %p
+  call void @take(ptr %p)
+  %v = load i8, ptr %p
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; expect: valid
+define i8 @src_undef_outlives_a_call_harmlessly(ptr noundef %p, i8 %x) {
+  store i8 %x, ptr %p
+  call void @take(ptr %p)
+  %v = load i8, ptr %p
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+define i8 @tgt_undef_outlives_a_call_harmlessly(ptr noundef %p, i8 %x) {
+  store i8 %x, ptr %p
+  call void @take(ptr %p)
+  %v = load i8, ptr %p
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
