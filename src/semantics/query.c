@@ -106,15 +106,27 @@ Question pose_query(Run *run, const Event *event)
             term_eq(t, event->state.position, earlier->event->state.position) != TERM_FALSE)
             VEC_PUSH(run->arena, alike, earlier);
     }
+    Term is_asked_by_target = TERM_FALSE;
+    uint32_t rivals = 0;
     for (uint32_t i = alike.count < MOST_COMPARED ? alike.count : MOST_COMPARED; i-- > 0;) {
         const Query *earlier = alike.items[i];
-        if (earlier->run != run)
+        if (earlier->run != run) {
             question.arguments = term_ite(t, arguments_refine(run, event, earlier->event),
                                           earlier->arguments, question.arguments);
+            Term is_same = term_and(t, earlier->event->guard,
+                                    term_eq(t, earlier->arguments, query->arguments));
+            if (!(term_roles(t, is_same) & (ROLE_SOURCE_UNDEF | ROLE_TARGET_UNDEF)))
+                is_asked_by_target = term_or(t, is_asked_by_target, is_same);
+            rivals++;
+        }
         if (reads && reads_memory(earlier->event))
             question.memory = term_ite(t, memory_matches(run, event, earlier), earlier->own_memory,
                                        question.memory);
     }
+    /* Several questions may refine a poison argument. The very same one must get the same answer.
+     */
+    if (rivals > 1)
+        question.arguments = term_ite(t, is_asked_by_target, query->arguments, question.arguments);
     query->memory = question.memory;
     VEC_PUSH(run->arena, env->queries, query);
     return question;

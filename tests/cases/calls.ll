@@ -545,3 +545,18 @@ define i8 @tgt_alloca_escapes_by_a_store(ptr %out) {
   store ptr null, ptr %out
   ret i8 1
 }
+
+; If %a is poison, the first call of the target refines the second of the source, as the second does.
+; expect: valid
+define i8 @src_same_poison_argument(i8 %x) {
+  %f = freeze i8 %x
+  %a = call i8 @pure(i8 %f)
+  %b = call i8 @pure(i8 %a)
+  ret i8 %x
+}
+define i8 @tgt_same_poison_argument(i8 %x) {
+  %f = freeze i8 %x
+  %a = call i8 @pure(i8 %f)
+  %b = call i8 @pure(i8 %a)
+  ret i8 %f
+}

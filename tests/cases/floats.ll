@@ -423,3 +423,21 @@ define half @tgt_minimum_is_no_select_on_less(half noundef %x, half noundef %y) 
   %r = select i1 %c, half %x, half %y
   ret half %r
 }
+
+; A bfloat has fewer digits than a half, but does not fit in one.
+; expect: invalid
+define half @src_bfloat_product_in_half(bfloat noundef %x, bfloat noundef %y) {
+  %a = fpext bfloat %x to double
+  %b = fpext bfloat %y to double
+  %p = fmul double %a, %b
+  %r = fptrunc nnan double %p to half
+  ret half %r
+}
+define half @tgt_bfloat_product_in_half(bfloat noundef %x, bfloat noundef %y) {
+  %a = fpext bfloat %x to double
+  %b = fpext bfloat %y to double
+  %c = fptrunc double %a to half
+  %d = fptrunc double %b to half
+  %r = fmul half %c, %d
+  ret half %r
+}

@@ -141,9 +141,11 @@ static uint64_t count_inputs(const Function *function, bool with_undef, uint64_t
     uint64_t count = 1;
     for (int i = 0; i < function->parameters; i++) {
         Type type = function->parameter[i].type;
-        for (int lane = 0; lane < type.lanes; lane++)
-            if (type.width > 8 || (count *= (1U << type.width) + 1 + with_undef) > limit)
+        for (int lane = 0; lane < type.lanes; lane++) {
+            count *= type.width > 8 ? limit + 1 : (1U << type.width) + 1 + with_undef;
+            if (count > limit)
                 return 0;
+        }
     }
     return count;
 }
