@@ -426,18 +426,15 @@ define half @tgt_minimum_is_no_select_on_less(half noundef %x, half noundef %y) 
 
 ; A bfloat has fewer digits than a half, but does not fit in one.
 ; expect: invalid
-define half @src_bfloat_product_in_half(bfloat noundef %x, bfloat noundef %y) {
-  %a = fpext bfloat %x to double
-  %b = fpext bfloat %y to double
-  %p = fmul double %a, %b
-  %r = fptrunc nnan double %p to half
+define half @src_bfloat_rounded_in_half(bfloat noundef %x) {
+  %a = fpext bfloat %x to float
+  %c = call float @llvm.ceil.f32(float %a)
+  %r = fptrunc nnan float %c to half
   ret half %r
 }
-define half @tgt_bfloat_product_in_half(bfloat noundef %x, bfloat noundef %y) {
-  %a = fpext bfloat %x to double
-  %b = fpext bfloat %y to double
-  %c = fptrunc double %a to half
-  %d = fptrunc double %b to half
-  %r = fmul half %c, %d
+define half @tgt_bfloat_rounded_in_half(bfloat noundef %x) {
+  %a = fpext bfloat %x to float
+  %h = fptrunc float %a to half
+  %r = call half @llvm.ceil.f16(half %h)
   ret half %r
 }
