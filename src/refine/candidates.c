@@ -112,6 +112,65 @@ static void want_thresholds(Gathering *g, TermList nodes)
     }
 }
 
+static const Format formats[] = {{5, 10}, {8, 7}, {8, 23}, {11, 52}, {15, 112}};
+
+static uint32_t width_of_format(Format format)
+{
+    return 1 + format.exponent_bits + format.fraction_bits;
+}
+
+/* The NaN of one format with the sign and the top of the payload that `bits` has in another. */
+static Term carried_nan(Terms *t, Format from, Format to, Term bits)
+{
+    int spare = to.fraction_bits - from.fraction_bits;
+    Term payload = spare <= 0 ? term_extract(t, bits, -spare, to.fraction_bits)
+                              : term_concat(t, term_extract(t, bits, 0, from.fraction_bits),
+                                            term_unsigned(t, spare, 0));
+    return term_concat(t, term_concat(t, term_sign(t, bits), term_signed(t, to.exponent_bits, -1)),
+                       payload);
+}
+
+/* Where the functions compute at different precisions, a float of the source follows one of the
+ * target through a conversion. A term tells only its width, so each format of that width is tried.
+ */
+static void offer_converted(Gathering *g, uint32_t index, Term theirs)
+{
+    Terms *t = g->t;
+    Term choice = g->puzzle->choices.items[index];
+    bool is_nan = environment_choice(g->env, choice)->kind == CHOICE_NAN;
+    for (const Format *from = formats; from < formats + COUNT_OF(formats); from++)
+        for (const Format *to = formats; to < formats + COUNT_OF(formats); to++) {
+            if (width_of_format(*from) != term_width(t, theirs) ||
+                width_of_format(*to) != term_width(t, choice) ||
+                width_of_format(*from) == width_of_format(*to))
+                continue;
+            Term nan = carried_nan(t, *from, *to, theirs);
+            offer(g, index,
+                  is_nan ? nan
+                         : term_ite(t, float_is_nan(t, *from, theirs), nan,
+                                    float_convert(t, *from, *to, theirs)));
+        }
+}
+
+static bool is_float(const Terms *t, Term variable)
+{
+    return term_flavor(t, variable) == FLAVOR_FLOAT || term_flavor(t, variable) == FLAVOR_BFLOAT;
+}
+
+static void offer_floats(Gathering *g, uint32_t index, TermList theirs)
+{
+    Terms *t = g->t;
+    ChoiceKind kind = environment_choice(g->env, g->puzzle->choices.items[index])->kind;
+    for (uint32_t i = 0; i < g->puzzle->goals.count && i < MOST_OF_A_KIND / 2; i++)
+        offer_converted(g, index, g->puzzle->goals.items[i].target);
+    for (uint32_t i = 0; kind == CHOICE_VALUE && i < theirs.count && i < MOST_OF_A_KIND; i++) {
+        if (term_roles(t, theirs.items[i]) == ROLE_TARGET_LATITUDE || !is_float(t, theirs.items[i]))
+            continue;
+        offer_converted(g, index, theirs.items[i]);
+        offer(g, index, float_negate(t, theirs.items[i]));
+    }
+}
+
 static void offer_relatives(Gathering *g, uint32_t index, TermList theirs)
 {
     const Choice choice = *environment_choice(g->env, g->puzzle->choices.items[index]);
@@ -130,6 +189,8 @@ static void offer_relatives(Gathering *g, uint32_t index, TermList theirs)
             offer(g, index, term_not(g->t, term_sign(g->t, goal)));
         }
     }
+    if (is_float(g->t, choice.variable))
+        offer_floats(g, index, theirs);
     offer(g, index, choice.rest);
 }
 

@@ -438,3 +438,30 @@ define half @tgt_bfloat_rounded_in_half(bfloat noundef %x) {
   %r = call half @llvm.ceil.f16(half %h)
   ret half %r
 }
+
+; The source's NaNs, which are floats, have to follow the target's half.
+; expect: valid
+define half @src_maximum_is_narrowed(half noundef %x, half noundef %y) {
+  %a = fpext half %x to float
+  %b = fpext half %y to float
+  %m = call float @llvm.maximum.f32(float %a, float %b)
+  %r = fptrunc float %m to half
+  ret half %r
+}
+define half @tgt_maximum_is_narrowed(half noundef %x, half noundef %y) {
+  %r = call half @llvm.maximum.f16(half %x, half %y)
+  ret half %r
+}
+
+; expect: invalid
+define half @src_maximum_is_narrowed_and_ignores_nan(half noundef %x, half noundef %y) {
+  %a = fpext half %x to float
+  %b = fpext half %y to float
+  %m = call float @llvm.maximum.f32(float %a, float %b)
+  %r = fptrunc float %m to half
+  ret half %r
+}
+define half @tgt_maximum_is_narrowed_and_ignores_nan(half noundef %x, half noundef %y) {
+  %r = call half @llvm.maximumnum.f16(half %x, half %y)
+  ret half %r
+}
