@@ -1,6 +1,8 @@
 /* Lemmas about products and their overflow. */
 #include "solve/lemma.h"
 
+#include "term/facts.h"
+
 static Term fits_unsigned(Terms *t, Term a, Term b)
 {
     return term_not(t, term_umul_overflows(t, a, b));
@@ -10,6 +12,18 @@ static Term small_factors(Terms *t, const Operation *x)
 {
     return ALL(t, term_implies(t, equals_number(t, x->a, 0), equals_number(t, x->result, 0)),
                term_implies(t, equals_number(t, x->a, 1), term_eq(t, x->result, x->b)));
+}
+
+/* The variable that stands for an operation does not have the range that its operands give it. */
+static Term known_range(Terms *t, const Operation *x)
+{
+    if (x->width > 64)
+        return TERM_TRUE;
+    Facts facts = facts_derive(t, &x->node);
+    return ALL(t, term_ule(t, term_unsigned(t, x->width, facts.unsigned_min), x->result),
+               term_ule(t, x->result, term_unsigned(t, x->width, facts.unsigned_max)),
+               term_sle(t, term_signed(t, x->width, facts.signed_min), x->result),
+               term_sle(t, x->result, term_signed(t, x->width, facts.signed_max)));
 }
 
 static Term factor_minus_one(Terms *t, const Operation *x)
@@ -157,6 +171,7 @@ static Term widened_product(Terms *t, const Operation *x, const Operation *y)
 
 static const Lemma lemmas[] = {
     {"small factors", TIER_PLAIN, KIND(MUL), .about_one = small_factors},
+    {"known range", TIER_PLAIN, KIND(MUL) | KIND(SDIV) | KIND(SREM), .about_one = known_range},
     {"factor minus one", TIER_PLAIN, KIND(MUL), .about_one = factor_minus_one},
     {"trailing zeros", TIER_LAST, KIND(MUL), .about_one = trailing_zeros},
     {"factor power of two", TIER_LAST, KIND(MUL), .about_one = factor_power_of_two},

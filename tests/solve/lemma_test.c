@@ -10,10 +10,19 @@ static Term float_input(Terms *t, Format format)
     return new_input(t, 1 + format.exponent_bits + format.fraction_bits);
 }
 
+/* The last two variants have operands that are extended from narrower ones. */
+enum { INTEGER_VARIANTS = 5 };
+
+static Term integer_input(Terms *t, unsigned variant)
+{
+    static const uint32_t widths[INTEGER_VARIANTS] = {3, 4, 6, 3, 3};
+    Term input = new_input(t, widths[variant]);
+    return variant < 3 ? input : (variant == 3 ? term_sext : term_zext)(t, input, 6);
+}
+
 /* The operations of a kind that are tried, on new variables. 0 past the last. */
 static Term specimen(Terms *t, NodeKind kind, unsigned variant)
 {
-    static const uint32_t widths[] = {3, 4, 6};
     static Term (*const binary[NODE_KINDS])(Terms *, Format, Term,
                                             Term) = {[NODE_FLOAT_ADD] = float_add,
                                                      [NODE_FLOAT_MUL] = float_mul,
@@ -21,10 +30,10 @@ static Term specimen(Terms *t, NodeKind kind, unsigned variant)
                                                      [NODE_FLOAT_REM] = float_rem};
     if (variant >= (kind == NODE_FLOAT_ROUND ? ROUND_TO_ZERO + 1
                     : node_is_float(kind)    ? 2
-                                             : COUNT_OF(widths)))
+                                             : INTEGER_VARIANTS))
         return 0;
     if (!node_is_float(kind))
-        return apply_kind(t, kind, new_input(t, widths[variant]), new_input(t, widths[variant]));
+        return apply_kind(t, kind, integer_input(t, variant), integer_input(t, variant));
     Format format = variant ? wider : narrow;
     Term a = float_input(t, format), b = float_input(t, format);
     switch (kind) {
