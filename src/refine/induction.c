@@ -12,8 +12,6 @@
 
 enum { MOST_LOOPS = 1000 };
 
-static const double TIME_SHARE = 0.7;
-
 /* Notes what turns out to depend on undef, though it was taken not to. */
 static bool finds_more_undef(Induction *induction, const Run *target)
 {
@@ -192,7 +190,7 @@ static bool prove_paired(Induction *induction, const Loop *const *partners)
     return progress == PROVED;
 }
 
-bool prove_by_induction(Check *check)
+bool prove_by_induction(Check *check, Deadline deadline)
 {
     const Function *source = check->functions[SOURCE], *target = check->functions[TARGET];
     if (check->loops[SOURCE]->is_irreducible || check->loops[TARGET]->is_irreducible ||
@@ -203,7 +201,7 @@ bool prove_by_induction(Check *check)
     const Loop **partners =
         pair_loops(&induction.arena, check->loops[SOURCE], check->loops[TARGET]);
     Prover before = check->prover;
-    check->prover.deadline = deadline_share(before.deadline, TIME_SHARE);
+    check->prover.deadline = deadline;
     bool is_proved = partners && prove_paired(&induction, partners);
     check->prover = before;
     if (is_proved) {

@@ -5,6 +5,6 @@
 #include "refine/attempt.h"
 
 /* False says nothing about the pair. */
-bool prove_by_induction(Check *check);
+bool prove_by_induction(Check *check, Deadline deadline);
 
 #endif

@@ -11,7 +11,13 @@
 
 enum { FIRST_UNROLL = 2, DEFAULT_UNROLL = 8 };
 
-static const double SEARCH_SHARE = 0.05;
+/* Of the time that is left. */
+static const double GLANCE_SHARE = 0.05, INDUCTION_SHARE = 0.7, SEARCH_SHARE = 0.05;
+
+static bool is_decided(Outcome outcome)
+{
+    return outcome.verdict == VERDICT_VALID || outcome.verdict == VERDICT_INVALID;
+}
 
 static Outcome search_concretely(Check *check)
 {
@@ -32,16 +38,36 @@ static Outcome proved(Check *check)
     return outcome;
 }
 
+static Outcome glance_at_unrolled(Check *check, const unsigned unroll[SIDES])
+{
+    Prover before = check->prover;
+    check->prover.deadline = deadline_share(before.deadline, GLANCE_SHARE);
+    Outcome outcome = check_unrolled(check, unroll);
+    if (!is_decided(outcome))
+        check->prover = before;
+    check->prover.deadline = before.deadline;
+    return outcome;
+}
+
 static Outcome check_loops(Check *check)
 {
-    if (prove_by_induction(check))
-        return proved(check);
     const RefineOptions *options = check->prover.options;
     const unsigned asked[] = {options->source_unroll, options->target_unroll};
     unsigned first[SIDES], full[SIDES];
     for (Side side = SOURCE; side < SIDES; side++) {
         full[side] = asked[side] ? asked[side] : DEFAULT_UNROLL;
         first[side] = full[side] < FIRST_UNROLL ? full[side] : FIRST_UNROLL;
+    }
+    Deadline glance = deadline_share(check->prover.deadline, GLANCE_SHARE);
+    if (prove_by_induction(check, glance))
+        return proved(check);
+    /* A slow induction must not hold up a pair that two iterations settle. */
+    if (deadline_passed(glance)) {
+        Outcome quick = glance_at_unrolled(check, first);
+        if (is_decided(quick))
+            return quick;
+        if (prove_by_induction(check, deadline_share(check->prover.deadline, INDUCTION_SHARE)))
+            return proved(check);
     }
     Outcome shallow = check_unrolled(check, first);
     if (shallow.verdict != VERDICT_BOUNDED)
@@ -113,8 +139,9 @@ Outcome refine(Solver *solver, Arena *arena, const Function *source, const Funct
                    .loops = {find_loops(&scratch, source), find_loops(&scratch, target)},
                    .inputs.no_poison = options->no_poison_input};
     Outcome outcome = within_contract(&check, check_all_inputs(&check, &scratch));
-    bool is_decided = outcome.verdict == VERDICT_VALID || outcome.verdict == VERDICT_INVALID;
-    outcome.method = check.prover.method ? check.prover.method : is_decided ? "simplify" : "none";
+    outcome.method = check.prover.method   ? check.prover.method
+                     : is_decided(outcome) ? "simplify"
+                                           : "none";
     arena_free(&scratch);
     return outcome;
 }
