@@ -11,6 +11,7 @@ static const struct {
     {"memset.inline", {.treatment = TREAT_AS_OPCODE, .opcode = OP_MEMSET}},
     {"vscale", {.treatment = TREAT_AS_VSCALE}},
     {"stepvector", {.treatment = TREAT_AS_STEPS}},
+    {"experimental.widenable.condition", {.treatment = TREAT_AS_CHOICE}},
     {"ssa.copy threadlocal.address", {.treatment = TREAT_AS_IDENTITY}},
     {"donothing dbg.declare dbg.value dbg.assign dbg.label pseudoprobe var.annotation "
      "experimental.noalias.scope.decl",
@@ -59,14 +60,19 @@ static void become_copy(Value *value, const Value *operand)
     value->operands[0] = operand;
 }
 
+static const Value *poison_integer(Lowering *lowering, const Type *type)
+{
+    return lower_value(lowering,
+                       LLVMGetPoison(LLVMIntTypeInContext(lowering->module->context, type->bits)));
+}
+
 static const Value *vscale_constant(Lowering *lowering, const Type *type)
 {
     unsigned vscale = lowering->function->vscale;
     lowering->function->scalable = lowering->function->reads_vscale = true;
     if (type->bits >= 32 || !(vscale >> type->bits))
         return integer_constant(lowering, type, vscale);
-    return lower_value(lowering,
-                       LLVMGetPoison(LLVMIntTypeInContext(lowering->module->context, type->bits)));
+    return poison_integer(lowering, type);
 }
 
 static const Value *step_vector(Lowering *lowering, const Type *type)
@@ -113,6 +119,9 @@ bool lower_intrinsic(Lowering *lowering, const Callee *callee, Value *value, Cal
         become_copy(value, vscale_constant(lowering, value->type));
     else if (callee->treatment == TREAT_AS_STEPS)
         become_copy(value, step_vector(lowering, value->type));
+    else if (callee->treatment == TREAT_AS_CHOICE)
+        become(lowering, value, OP_FREEZE, 1,
+               (const Value *[]){poison_integer(lowering, value->type)});
     else
         become_copy(value, value->operands[0]);
     return true;

@@ -120,6 +120,7 @@ typedef enum Treatment {
     TREAT_AS_IDENTITY,
     TREAT_AS_VSCALE,
     TREAT_AS_STEPS,
+    TREAT_AS_CHOICE,    /* any one value, as a freeze of poison is */
     TREAT_AS_ALLOCATOR, /* a call, whose result has the size that its integer arguments ask for */
 } Treatment;
 

@@ -133,6 +133,12 @@ static Lane element_pointer(Run *run, const Value *gep, const Lane *in)
     if (leaves != TERM_FALSE)
         doubt_if(run, term_and(t, leaves, term_eq(t, in[0].object, object_term(t, INTEGER_OBJECT))),
                  "the counterexample rests on the bounds of a pointer made from an integer");
+    /* LLVM puts null for any pointer that equals it, whatever its provenance. */
+    if (!is_bounded && !null_is_valid(run, type))
+        doubt_if(run,
+                 term_and(t, term_and(t, moves, term_is_zero(t, in[0].bits)),
+                          term_ne(t, in[0].object, object_term(t, NULL_OBJECT))),
+                 "the counterexample rests on the provenance of a pointer that equals null");
     walk.pointer.poison = term_or(t, walk.poison, leaves);
     return walk.pointer;
 }

@@ -560,3 +560,29 @@ define i8 @tgt_same_poison_argument(i8 %x) {
   %b = call i8 @pure(i8 %a)
   ret i8 %f
 }
+
+; expect: valid
+define i1 @src_a_widenable_condition_is_chosen(i1 %ok, i1 noundef %more) {
+  %wide = call i1 @llvm.experimental.widenable.condition()
+  %r = select i1 %ok, i1 %wide, i1 false
+  ret i1 %r
+}
+define i1 @tgt_a_widenable_condition_is_chosen(i1 %ok, i1 noundef %more) {
+  %wide = call i1 @llvm.experimental.widenable.condition()
+  %both = and i1 %ok, %more
+  %r = and i1 %both, %wide
+  ret i1 %r
+}
+
+; expect: invalid
+define i1 @src_a_widenable_condition_is_chosen_once() {
+  %wide = call i1 @llvm.experimental.widenable.condition()
+  %r = xor i1 %wide, %wide
+  ret i1 %r
+}
+define i1 @tgt_a_widenable_condition_is_chosen_once() {
+  %one = call i1 @llvm.experimental.widenable.condition()
+  %two = call i1 @llvm.experimental.widenable.condition()
+  %r = xor i1 %one, %two
+  ret i1 %r
+}

@@ -204,3 +204,30 @@ define i8 @tgt_undef_outlives_a_call_harmlessly(ptr noundef %p, i8 %x) {
   %r = shl i8 %v, 1
   ret i8 %r
 }
+
+; expect: unknown "a pointer that equals null"
+define ptr @src_null_is_put_for_its_equal(ptr noundef %p, ptr %q) {
+  %is_null = icmp eq ptr %p, null
+  %next = getelementptr i8, ptr %p, i64 4
+  %r = select i1 %is_null, ptr %next, ptr %q
+  ret ptr %r
+}
+define ptr @tgt_null_is_put_for_its_equal(ptr noundef %p, ptr %q) {
+  %is_null = icmp eq ptr %p, null
+  %r = select i1 %is_null, ptr getelementptr (i8, ptr null, i64 4), ptr %q
+  ret ptr %r
+}
+
+; expect: invalid "provenance"
+define ptr @src_another_pointer_is_put_for_its_equal(ptr noundef %p, ptr noundef %q) {
+  %same = icmp eq ptr %p, %q
+  %next = getelementptr i8, ptr %p, i64 4
+  %r = select i1 %same, ptr %next, ptr %q
+  ret ptr %r
+}
+define ptr @tgt_another_pointer_is_put_for_its_equal(ptr noundef %p, ptr noundef %q) {
+  %same = icmp eq ptr %p, %q
+  %next = getelementptr i8, ptr %q, i64 4
+  %r = select i1 %same, ptr %next, ptr %q
+  ret ptr %r
+}
