@@ -130,11 +130,14 @@ static Cell lane_address(Machine *m, const Held *pointers, uint32_t lane, uint64
 }
 
 /* Goes through the vector's bytes: those of `vector`, with the lanes that are on loaded over
- * them or stored from them. */
+ * them or stored from them. A lane of the mask that is undef is chosen once. */
 static Byte *masked_access(Machine *m, const Held *vector, const Held *pointers, const Held *mask,
                            int access)
 {
-    const Cell *on = defined_cells(m, mask, "the mask");
+    const Cell *on = use(m, mask);
+    const Poison *poison = any_poison(on, mask->type->lanes);
+    if (poison)
+        undefined(m, "the mask is poison", poison);
     const Type *element = vector->type->element;
     uint64_t size = element->store_size;
     Byte *bytes = encode(m, vector);

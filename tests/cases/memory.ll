@@ -598,6 +598,27 @@ define i8 @tgt_masked_load_reversed(ptr %p) {
   ret i8 %r
 }
 
+; expect: invalid undef-only
+define <1 x i8> @src_mask_is_used_twice(ptr noundef %p, <1 x i1> %mask) {
+  %v = call <1 x i8> @llvm.masked.load.v1i8.p0(ptr align 1 %p, <1 x i1> %mask, <1 x i8> zeroinitializer)
+  ret <1 x i8> %v
+}
+define <1 x i8> @tgt_mask_is_used_twice(ptr noundef %p, <1 x i1> %mask) {
+  %v = call <1 x i8> @llvm.masked.load.v1i8.p0(ptr align 1 %p, <1 x i1> %mask, <1 x i8> poison)
+  %r = select <1 x i1> %mask, <1 x i8> %v, <1 x i8> zeroinitializer
+  ret <1 x i8> %r
+}
+
+; expect: invalid
+define <2 x i16> @src_masked_load_is_more_aligned(ptr noundef %p, <2 x i1> noundef %mask) {
+  %v = call <2 x i16> @llvm.masked.load.v2i16.p0(ptr align 2 %p, <2 x i1> %mask, <2 x i16> poison)
+  ret <2 x i16> %v
+}
+define <2 x i16> @tgt_masked_load_is_more_aligned(ptr noundef %p, <2 x i1> noundef %mask) {
+  %v = call <2 x i16> @llvm.masked.load.v2i16.p0(ptr align 4 %p, <2 x i1> %mask, <2 x i16> poison)
+  ret <2 x i16> %v
+}
+
 ; expect: invalid
 define void @src_masked_store_leaves_a_lane(ptr dereferenceable(2) %p, <2 x i8> %v) {
   call void @llvm.masked.store.v2i8.p0(<2 x i8> %v, ptr align 1 %p, <2 x i1> <i1 true, i1 false>)
