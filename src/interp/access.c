@@ -16,13 +16,24 @@ static bool has_lifetime_start(const Function *function, const Value *alloca)
     return false;
 }
 
+/* Nothing can write to the object now, so every reader finds poison, a callee too. */
+static void end_lifetime(Machine *m, Object *object)
+{
+    Cell poison = new_poison(m, m->instruction, 8, "the object is outside its lifetime");
+    Byte byte = byte_of_cell(&poison);
+    object->out_of_lifetime = true;
+    const ObjectFacts *facts = &object->use.facts;
+    fill_bytes(m, object, facts->start, facts->end - facts->start, &byte);
+}
+
 static Cell allocate(Machine *m, const Value *alloca, const Held *count)
 {
     uint64_t elements = cell_clamped(defined_cells(m, count, "the number of elements")), size = 0;
     if (__builtin_mul_overflow(elements, alloca->element_size, &size))
         stop_run(m, STOP_UNFINISHED, "the alloca is larger than memory");
     Object *object = create_local(m, alloca, size);
-    object->out_of_lifetime = has_lifetime_start(m->function, alloca);
+    if (has_lifetime_start(m->function, alloca))
+        end_lifetime(m, object);
     m->fuel -= m->function->value_count / 16;
     return pointer_to(m, object, alloca->type->bits);
 }
@@ -44,21 +55,17 @@ static void mark_lifetime(Machine *m, const Value *marker, const Cell *pointer)
     if (pointer->poison || pointer->object < FIRST_LOCAL)
         return;
     Object *object = find_object(m, pointer->object);
-    object->out_of_lifetime = marker->opcode == OP_LIFETIME_END;
+    object->out_of_lifetime = false;
     make_uninitialized(m, object);
+    if (marker->opcode == OP_LIFETIME_END)
+        end_lifetime(m, object);
 }
 
 static void read_range(Machine *m, const Cell *pointer, uint64_t size, uint64_t align, Byte *out)
 {
     const Object *object = check_access(m, pointer, size, align, ACCESS_READ);
-    for (uint64_t i = 0; object && i < size; i++) {
-        if (object->out_of_lifetime) {
-            Cell poison = new_poison(m, m->instruction, 8, "the object is outside its lifetime");
-            out[i] = byte_of_cell(&poison);
-        } else {
-            out[i] = read_byte(m, object->contents, pointer->word + i);
-        }
-    }
+    for (uint64_t i = 0; object && i < size; i++)
+        out[i] = read_byte(m, object->contents, pointer->word + i);
 }
 
 static void write_range(Machine *m, const Cell *pointer, uint64_t size, uint64_t align,
@@ -104,15 +111,10 @@ static void transfer(Machine *m, const Value *instruction, const Held *operands)
     if (!source)
         return;
     uint64_t distance = to->word > from->word ? to->word - from->word : from->word - to->word;
-    if (instruction->opcode == OP_MEMCPY && source == destination && distance && distance < size) {
+    if (instruction->opcode == OP_MEMCPY && source == destination && distance && distance < size)
         undefined(m, "the ranges of memcpy overlap", NULL);
-    } else if (source->out_of_lifetime) {
-        Byte poison;
-        read_range(m, from, 1, 1, &poison);
-        fill_bytes(m, destination, to->word, size, &poison);
-    } else {
+    else
         copy_bytes(m, destination, to->word, source, from->word, size);
-    }
 }
 
 /* The address of one lane of a masked access, from one pointer or from a vector of them. */

@@ -99,9 +99,9 @@ static void make_event(Machine *m, const Value *call, const Seen *seen)
     for (uint32_t i = 0; i < m->objects.count; i++) {
         Object *object = m->objects.items[i];
         int access = access_to(call, seen, object);
-        if (access && !object->out_of_lifetime && !object_is_freed(m, object))
+        if (access && !object_is_freed(m, object))
             add_to_snapshot(m, &event.memory, object);
-        if (access & ACCESS_WRITE)
+        if ((access & ACCESS_WRITE) && !object->out_of_lifetime)
             let_callee_write(m, object);
     }
     if (!(effects->denied_other & ACCESS_WRITE))

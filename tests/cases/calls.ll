@@ -586,3 +586,19 @@ define i1 @tgt_a_widenable_condition_is_chosen_once() {
   %r = xor i1 %one, %two
   ret i1 %r
 }
+
+; expect: invalid
+define void @src_lifetime_ends_before_the_call() {
+  %a = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @take(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  ret void
+}
+define void @tgt_lifetime_ends_before_the_call() {
+  %a = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  call void @take(ptr %a)
+  ret void
+}
