@@ -43,6 +43,8 @@ static void pass_pointer(Run *run, const Value *call, uint32_t index, Lane point
     uint8_t denied = call_may_write(call->call) ? attributes->denied_captures : CAPTURE_ALL;
     if (call->type->kind != TYPE_VOID)
         denied &= attributes->denied_return_captures;
+    if (access)
+        doubt_vague_pointer(run, pointer);
     pointer = at_rest(run, pointer);
     expose(run, pointer);
     if (~denied & CAPTURE_PROVENANCE)

@@ -52,6 +52,9 @@ bool null_is_valid(const Run *run, const Type *pointer);
 void observe_address(Run *run, Lane pointer);
 /* Notes that the pointer itself is compared with the other function's. */
 void expose(Run *run, Lane pointer);
+/* A callee can reach nothing through a pointer that is poison or undef in the source. Here it still
+ * reaches the object that the poison hides, and any alloca that the target puts in its place. */
+void doubt_vague_pointer(Run *run, Lane pointer);
 void let_escape(Run *run, Lane pointer);
 
 /* attributes.c */

@@ -32,6 +32,18 @@ void expose(Run *run, Lane pointer)
     }
 }
 
+void doubt_vague_pointer(Run *run, Lane pointer)
+{
+    Terms *t = run->t;
+    if (run->side != SOURCE)
+        return;
+    Term is_vague =
+        run->env->objects->hidden.count
+            ? term_or(t, pointer.poison, term_ne(t, pointer.bits, at_rest(run, pointer).bits))
+            : term_and(t, pointer.poison, term_ne(t, pointer.object, object_term(t, NULL_OBJECT)));
+    doubt_if(run, is_vague, "the counterexample rests on where a poison or undef pointer leads");
+}
+
 void let_escape(Run *run, Lane pointer)
 {
     Terms *t = run->t;
@@ -47,6 +59,8 @@ void let_escape(Run *run, Lane pointer)
                                                         objects->hidden.count * sizeof *changed);
         changed[i].escaped = escaped;
     }
+    if (changed)
+        doubt_vague_pointer(run, pointer);
 }
 
 /* getelementptr, part of the way through its indices. */

@@ -231,3 +231,30 @@ define ptr @tgt_another_pointer_is_put_for_its_equal(ptr noundef %p, ptr noundef
   %r = select i1 %same, ptr %next, ptr %q
   ret ptr %r
 }
+
+; expect: unknown "poison or undef pointer"
+define void @src_poison_pointer_becomes_an_alloca(i8 %x) {
+  %a = alloca i8
+  %outside = getelementptr inbounds i8, ptr %a, i64 9
+  call void @take(ptr %outside)
+  ret void
+}
+define void @tgt_poison_pointer_becomes_an_alloca(i8 %x) {
+  %a = alloca i8
+  store i8 %x, ptr %a
+  call void @take(ptr %a)
+  ret void
+}
+
+; expect: invalid
+define void @src_callee_sees_a_new_store(i8 %x) {
+  %a = alloca i8
+  call void @take(ptr %a)
+  ret void
+}
+define void @tgt_callee_sees_a_new_store(i8 %x) {
+  %a = alloca i8
+  store i8 %x, ptr %a
+  call void @take(ptr %a)
+  ret void
+}
