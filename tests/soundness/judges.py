@@ -10,6 +10,7 @@ from pathlib import Path
 from pairs import module
 
 REFUTED = ("invalid", "undef-only", "by-undef")
+ALIVE_BATCH = 25
 
 
 class Malformed(Exception):
@@ -69,23 +70,30 @@ def may_loop(function):
     )
 
 
-def alive(program, milliseconds, pairs):
-    """alive-tv does not say whether a fault needs undef, and calls a loop correct up to its bound.
-    Its allocas differ from the Language Reference's: they start as poison, and no callee writes
-    to them. So it is not asked about those."""
-    asked = [pair for pair in pairs if "alloca" not in pair.source + pair.target]
+def alive_batch(program, milliseconds, asked):
+    """alive-tv can overrun its own time-out without end, which then costs only this batch."""
+    limit = f"{ALIVE_BATCH * milliseconds / 1000}s"
     with modules(asked) as paths:
-        text = output(program, f"--smt-to={milliseconds}", *paths)
-    verdicts = dict.fromkeys(asked, ("unknown", ""))
+        text = output("timeout", "--signal=KILL", limit, program, f"--smt-to={milliseconds}", *paths)
     for section in text.split("-" * 40):
         name = re.search(r"^define .*@f(\d+)\(", section, re.MULTILINE)
         fault = re.search(r"^ERROR: (.*)", section, re.MULTILINE)
         if name and "seems to be correct" in section:
             pair = asked[int(name[1])]
             loops = may_loop(pair.source) or may_loop(pair.target)
-            verdicts[pair] = ("bounded" if loops else "valid", "")
+            yield pair, ("bounded" if loops else "valid", "")
         elif name and fault and "\nExample:" in section:
-            verdicts[asked[int(name[1])]] = ("refuted", fault[1])
+            yield asked[int(name[1])], ("refuted", fault[1])
+
+
+def alive(program, milliseconds, pairs):
+    """alive-tv does not say whether a fault needs undef, and calls a loop correct up to its bound.
+    Its allocas differ from the Language Reference's: they start as poison, and no callee writes
+    to them. So it is not asked about those."""
+    asked = [pair for pair in pairs if "alloca" not in pair.source + pair.target]
+    verdicts = dict.fromkeys(asked, ("unknown", ""))
+    for first in range(0, len(asked), ALIVE_BATCH):
+        verdicts.update(alive_batch(program, milliseconds, asked[first : first + ALIVE_BATCH]))
     return [verdicts.get(pair, ("skipped", "")) for pair in pairs]
 
 

@@ -135,7 +135,7 @@ static double extremum(Run *run, const Instruction *in, const Lane *operand, dou
     unsigned classes =
         float_class(operand[0].bits, in->type.width) | float_class(operand[1].bits, in->type.width);
     if (operation == MINIMUM || operation == MAXIMUM ||
-        (classes & SIGNALING && choose_float(run, 2)))
+        (classes & SIGNALING && run->is_source && choose_float(run, 2)))
         return NAN;
     return isnan(a) ? b : a;
 }

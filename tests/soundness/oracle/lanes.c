@@ -100,8 +100,11 @@ Value compute(Run *run, const Instruction *in, const Value *const *operand)
                 integer_lane(run, in, in->inner, (Lane[3]){result.lane[0], operand[0]->lane[i]});
         return result;
     case FIELD:
-        for (int i = 0; i < in->type.lanes; i++)
+        /* A freeze of the pair chooses its flags as wide as its values. */
+        for (int i = 0; i < in->type.lanes; i++) {
             result.lane[i] = operand[0]->lane[in->number * in->type.lanes + i];
+            result.lane[i].bits &= all_ones(in->type.width);
+        }
         return result;
     case PHI:
         for (int i = 0; i < in->type.lanes; i++)

@@ -50,6 +50,7 @@ static void explore(Pair *pair, const Function *function, Behaviour *behaviour)
     odometer.count = behaviour->count = 0;
     run.world = &pair->world;
     run.odometer = &odometer;
+    run.is_source = function == &pair->source;
     run.notes = (Notes){0};
     Ending ending;
     while ((ending = run_function(&run, function)) == FINISHED) {

@@ -71,6 +71,7 @@ typedef struct {
     int known[MAX_OBJECTS]; /* the objects by their numbers in the world */
     int objects, known_count, calls, observed;
     Observation observation[MAX_OBSERVATIONS];
+    bool is_source;
     Ending ending;
     jmp_buf exit;
 } Run;
