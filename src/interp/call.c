@@ -99,7 +99,8 @@ static void make_event(Machine *m, const Value *call, const Seen *seen)
     for (uint32_t i = 0; i < m->objects.count; i++) {
         Object *object = m->objects.items[i];
         int access = access_to(call, seen, object);
-        if (access && !object_is_freed(m, object))
+        bool is_seen = effects->nounwind ? access & ACCESS_READ : access;
+        if (is_seen && !object_is_freed(m, object))
             add_to_snapshot(m, &event.memory, object);
         if ((access & ACCESS_WRITE) && !object->out_of_lifetime)
             let_callee_write(m, object);

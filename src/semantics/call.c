@@ -35,6 +35,13 @@ static void pass_byval(Run *run, const Type *type, Lane pointer, uint64_t size, 
         VEC_PUSH(run->arena, *passed, *resample(run, (Lane[]){byte_as_lane(run, bytes[i])}, 1));
 }
 
+/* What a callee can only write need not agree beforehand: the bytes that it leaves alone are
+ * compared later. One that unwinds shows them at once, though. */
+static bool writes_blindly(const Value *call, int access)
+{
+    return access == ACCESS_WRITE && call->call->effects.nounwind;
+}
+
 static void pass_pointer(Run *run, const Value *call, uint32_t index, Lane pointer, Reach *touched,
                          Reach *written)
 {
@@ -49,7 +56,9 @@ static void pass_pointer(Run *run, const Value *call, uint32_t index, Lane point
     expose(run, pointer);
     if (~denied & CAPTURE_PROVENANCE)
         let_escape(run, pointer);
-    if (access)
+    if (writes_blindly(call, access))
+        written->is_blind = true;
+    else if (access)
         VEC_PUSH(run->arena, touched->through, pointer.object);
     if (access & ACCESS_WRITE)
         VEC_PUSH(run->arena, written->through, pointer.object);
@@ -60,8 +69,9 @@ static Reach pass_operands(Run *run, Event *event, Operands operands)
 {
     const Value *call = event->call;
     Lanes passed = {0};
-    Reach written = {.others = !(call->call->effects.denied_other & ACCESS_WRITE)};
-    event->reach.others = call->call->effects.denied_other != ACCESS_ALL;
+    int access = ACCESS_ALL & ~call->call->effects.denied_other;
+    Reach written = {.others = access & ACCESS_WRITE, .is_blind = writes_blindly(call, access)};
+    event->reach.others = access && !written.is_blind;
     for (uint32_t i = 0; i < call->operand_count; i++) {
         const Type *type = call->operands[i]->type;
         if (attributes_of(call, i)->byval) {

@@ -55,7 +55,8 @@ void memory_copy(Run *run, Place to, Place from, Term length)
 
 void memory_havoc(Run *run, Term epoch, Reach reach, Term sample, bool samples_all)
 {
-    uint64_t hash = hash_mix(hash_mix(epoch, sample), reach.all + (2 * reach.others));
+    uint64_t hash =
+        hash_mix(hash_mix(epoch, sample), reach.all + (2 * reach.others) + (4 * reach.is_blind));
     hash = hash_mix(hash, hash_bytes(reach.through.items, reach.through.count * sizeof(Term)));
     for (uint32_t i = 0; i < run->env->objects->hidden.count; i++)
         hash = hash_mix(hash, reach.standings[i].escaped);

@@ -123,10 +123,14 @@ Question pose_query(Run *run, const Event *event)
             question.memory = term_ite(t, memory_matches(run, event, earlier), earlier->own_memory,
                                        question.memory);
     }
-    /* Several questions may refine a poison argument. The very same one must get the same answer.
-     */
-    if (rivals > 1)
+    /* Several questions may refine a poison argument. The very same one must get the same answer,
+     * and the answers to the others, which all refine it, are not tied to it. */
+    if (rivals > 1) {
         question.arguments = term_ite(t, is_asked_by_target, query->arguments, question.arguments);
+        for (uint32_t i = 0; i < event->lane_count; i++)
+            doubt_if(run, event->arguments[i].poison,
+                     "the counterexample may rest on what a callee makes of poison");
+    }
     query->memory = question.memory;
     VEC_PUSH(run->arena, env->queries, query);
     return question;

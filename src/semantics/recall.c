@@ -199,8 +199,7 @@ static const Byte *read_partial_havoc(Run *run, const Memory *havoc, Term hit, P
         Term address = plus(t, place.address, i);
         Term is_left = term_apply(t, symbol, havoc->epoch, place.object, term_zext(t, address, 64));
         VEC_PUSH(run->arena, run->doubts,
-                 (Caveat){is_left,
-                          "the counterexample rests on undef that a callee leaves in memory",
+                 (Caveat){is_left, "the counterexample rests on bytes that a callee leaves alone",
                           false});
         out[i] = byte_ite(
             t, term_and(t, hit, term_not(t, is_left)),
@@ -214,7 +213,7 @@ static const Byte *read_havoc(Run *run, const Memory *havoc, Place place, uint32
     Terms *t = run->t;
     Term hit = term_and(t, reaches(run, &havoc->reach, place.object),
                         term_not(t, object_is_constant(t, place.object)));
-    if (run->env->callees_may_leave_bytes && !havoc->reach.all)
+    if (havoc->reach.is_blind || (run->env->callees_may_leave_bytes && !havoc->reach.all))
         return read_partial_havoc(run, havoc, hit, place, size);
     Term epoch = havoc->epoch;
     if (havoc->sample) {

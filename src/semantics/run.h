@@ -30,6 +30,7 @@ typedef struct Reach {
     bool others; /* those that are not hidden, or have escaped */
     const Standing *standings;
     TermList through; /* the objects of arguments */
+    bool is_blind;    /* of writes: some go where the writer cannot read */
 } Reach;
 
 /* One execution of a call. */

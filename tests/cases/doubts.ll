@@ -173,7 +173,7 @@ define i8 @tgt_loaded_pointer_is_used_wrongly(ptr noundef %p) {
   ret i8 %r
 }
 
-; expect: unknown "leaves in memory"
+; expect: unknown "leaves alone"
 define i8 @src_undef_outlives_a_call(ptr noundef %p, i8 %x) {
   store i8 %x, ptr %p
   call void @take(ptr %p)
@@ -257,4 +257,64 @@ define void @tgt_callee_sees_a_new_store(i8 %x) {
   store i8 %x, ptr %a
   call void @take(ptr %a)
   ret void
+}
+
+; expect: valid
+define void @src_store_is_dead_across_a_blind_write(ptr noundef %p) {
+  store i8 1, ptr @variable
+  call void @fill(ptr %p)
+  store i8 2, ptr @variable
+  ret void
+}
+define void @tgt_store_is_dead_across_a_blind_write(ptr noundef %p) {
+  call void @fill(ptr %p)
+  store i8 2, ptr @variable
+  ret void
+}
+
+; expect: unknown "leaves alone"
+define void @src_store_may_outlive_a_blind_write(ptr noundef %p) {
+  store i8 1, ptr %p
+  call void @fill(ptr %p)
+  ret void
+}
+define void @tgt_store_may_outlive_a_blind_write(ptr noundef %p) {
+  call void @fill(ptr %p)
+  ret void
+}
+
+; expect: invalid
+define void @src_store_passes_a_blind_write(ptr noundef %p) {
+  call void @fill(ptr %p)
+  store i8 1, ptr @variable
+  ret void
+}
+define void @tgt_store_passes_a_blind_write(ptr noundef %p) {
+  store i8 1, ptr @variable
+  call void @fill(ptr %p)
+  ret void
+}
+
+declare i1 @test(i1) memory(none) nounwind willreturn
+
+; expect: unknown "makes of poison"
+define i1 @src_two_calls_refine_poison(i1 noundef %x) {
+  %a = call i1 @test(i1 poison)
+  ret i1 poison
+}
+define i1 @tgt_two_calls_refine_poison(i1 noundef %x) {
+  %a = call i1 @test(i1 true)
+  %b = call i1 @test(i1 false)
+  ret i1 %b
+}
+
+; expect: invalid
+define i1 @src_one_of_two_calls_is_new(i1 noundef %x) {
+  %a = call i1 @test(i1 true)
+  ret i1 poison
+}
+define i1 @tgt_one_of_two_calls_is_new(i1 noundef %x) {
+  %a = call i1 @test(i1 true)
+  %b = call i1 @test(i1 false)
+  ret i1 %b
 }
