@@ -76,7 +76,10 @@ static Lane with_any_zero(Run *run, const Type *type, Lane lane)
     Term is_zero = float_lane_is_class(run, type, lane, CLASSES_ZERO);
     if (is_zero == TERM_FALSE)
         return lane;
-    Term sign = choose_latitude(run, CHOICE_DETAIL, 1, lane.number);
+    /* The choice is made once, so it must leave a sign that depends on undef free to vary. */
+    Term varies =
+        term_xor(t, sign_of(t, type, lane.number), sign_of(t, type, at_rest(run, lane).number));
+    Term sign = term_xor(t, choose_latitude(run, CHOICE_DETAIL, 1, lane.number), varies);
     lane.bits =
         signed_as(t, type, lane.bits, term_ite(t, is_zero, sign, sign_of(t, type, lane.bits)));
     lane.number =

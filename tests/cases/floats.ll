@@ -465,3 +465,14 @@ define half @tgt_maximum_is_narrowed_and_ignores_nan(half noundef %x, half nound
   %r = call half @llvm.maximumnum.f16(half %x, half %y)
   ret half %r
 }
+
+; With an undef %c and zeros of both signs, each result varies, and so is undefined.
+; expect: valid
+define noundef half @src_nsz_is_dropped_under_noundef(i1 %c, half noundef %x, half noundef %y) {
+  %r = select nsz i1 %c, half %x, half %y
+  ret half %r
+}
+define noundef half @tgt_nsz_is_dropped_under_noundef(i1 %c, half noundef %x, half noundef %y) {
+  %r = select i1 %c, half %x, half %y
+  ret half %r
+}
