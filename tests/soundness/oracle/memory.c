@@ -146,9 +146,9 @@ static Place accessed(Run *run, const Set *address, uint64_t size, uint64_t alig
 {
     Lane pointer = well_defined(run, address);
     Object *object = &run->object[pointer.object];
+    run->notes.consulted |= object->known_as != 0;
     undefined_if(run, !within_object(run, pointer, size) || pointer.bits % align ||
                           (writes && object->is_dead));
-    run->notes.consulted |= object->known_as != 0;
     return (Place){object, pointer.bits - object->address};
 }
 

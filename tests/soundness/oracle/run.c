@@ -161,6 +161,7 @@ static const Set *execute(Run *run, const Instruction *in, const Set *const *ope
     case LOAD:
         return load(run, in->type, operand[0], in->number);
     case READING_CALL:
+        run->notes.consulted = true; /* even if this callee is undefined: another need not be */
         return by_callee(run, load(run, in->type, operand[0], 1));
     case WRITING_CALL:
         store(run, in->operand[0].type, by_callee(run, operand[0]), operand[1], 1);
