@@ -1,5 +1,6 @@
 #include "refine/contract.h"
 
+#include "refine/uses.h"
 #include "semantics/callees.h"
 #include "semantics/run.h"
 
@@ -133,7 +134,20 @@ static bool touches_memory(const Call *call)
            !effects->willreturn;
 }
 
-static const char *added_promise(const Function *source, const Function *target)
+static const char *added_to_parameter(Arena *arena, const Function *source, const Function *target,
+                                      uint32_t index)
+{
+    const Value *parameter = target->parameters[index];
+    Attributes unproved = *or_none(parameter->attributes);
+    if (unproved.returned && always_returns(target, parameter))
+        unproved.returned = false;
+    if ((unproved.denied_captures || unproved.denied_return_captures) &&
+        keeps_captures(arena, target, parameter))
+        unproved.denied_captures = unproved.denied_return_captures = 0;
+    return added_to_value(or_none(source->parameters[index]->attributes), &unproved);
+}
+
+static const char *added_promise(Arena *arena, const Function *source, const Function *target)
 {
     const Effects *ours = &source->effects, *theirs = &target->effects;
     const char *added =
@@ -145,8 +159,7 @@ static const char *added_promise(const Function *source, const Function *target)
     if (!added)
         added = added_to_value(&source->result_attributes, &target->result_attributes);
     for (uint32_t i = 0; !added && i < source->parameter_count; i++)
-        added = added_to_value(or_none(source->parameters[i]->attributes),
-                               or_none(target->parameters[i]->attributes));
+        added = added_to_parameter(arena, source, target, i);
     const char *for_callees = added_limit(source, target);
     FOR_EACH_INSTRUCTION (target, instruction) {
         bool is_call = instruction->opcode == OP_CALL;
@@ -212,7 +225,7 @@ const char *unchecked_change(Arena *arena, const Function *source, const Functio
     if (changed)
         return arena_printf(arena, "the two modules give the constant @%s different contents",
                             changed);
-    const char *added = added_promise(source, target);
+    const char *added = added_promise(arena, source, target);
     return added ? arena_printf(arena, "the target adds %s, which is not checked", added) : NULL;
 }
 

@@ -1,0 +1,129 @@
+; A target adds a promise about a parameter, and changes nothing else.
+
+declare void @take(ptr)
+declare void @borrow(ptr captures(none))
+declare ptr @hand_back(ptr captures(ret: address, provenance))
+
+; expect: valid
+define i8 @src_accessed(ptr %p, ptr %q, i1 %c) {
+  %s = select i1 %c, ptr %p, ptr %q
+  %g = getelementptr i8, ptr %s, i64 1
+  store i8 0, ptr %g
+  call void @borrow(ptr %g)
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_accessed(ptr captures(none) %p, ptr %q, i1 %c) {
+  %s = select i1 %c, ptr %p, ptr %q
+  %g = getelementptr i8, ptr %s, i64 1
+  store i8 0, ptr %g
+  call void @borrow(ptr %g)
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+
+; expect: unsupported "adds captures"
+define void @src_stored(ptr %p, ptr %q, i1 %c) {
+  %s = select i1 %c, ptr %p, ptr null
+  store ptr %s, ptr %q
+  ret void
+}
+define void @tgt_stored(ptr captures(none) %p, ptr %q, i1 %c) {
+  %s = select i1 %c, ptr %p, ptr null
+  store ptr %s, ptr %q
+  ret void
+}
+
+; expect: unsupported "adds captures"
+define void @src_passed(ptr %p, ptr %q, i1 %c) {
+  call void @take(ptr %p)
+  ret void
+}
+define void @tgt_passed(ptr captures(none) %p, ptr %q, i1 %c) {
+  call void @take(ptr %p)
+  ret void
+}
+
+; expect: valid
+define i1 @src_tested_for_null(ptr %p, ptr %q, i1 %c) {
+  %r = icmp eq ptr %p, null
+  ret i1 %r
+}
+define i1 @tgt_tested_for_null(ptr captures(address_is_null) %p, ptr %q, i1 %c) {
+  %r = icmp eq ptr %p, null
+  ret i1 %r
+}
+
+; expect: unsupported "adds captures"
+define i1 @src_offset_tested_for_null(ptr %p, ptr %q, i1 %c) {
+  %g = getelementptr i8, ptr %p, i64 -64
+  %r = icmp eq ptr %g, null
+  ret i1 %r
+}
+define i1 @tgt_offset_tested_for_null(ptr captures(address_is_null) %p, ptr %q, i1 %c) {
+  %g = getelementptr i8, ptr %p, i64 -64
+  %r = icmp eq ptr %g, null
+  ret i1 %r
+}
+
+; expect: valid
+define ptr @src_handed_back(ptr %p, ptr %q, i1 %c) {
+  %r = call ptr @hand_back(ptr %p)
+  ret ptr %r
+}
+define ptr @tgt_handed_back(ptr captures(ret: address, provenance) %p, ptr %q, i1 %c) {
+  %r = call ptr @hand_back(ptr %p)
+  ret ptr %r
+}
+
+; expect: unsupported "adds captures"
+define ptr @src_handed_back_unannounced(ptr %p, ptr %q, i1 %c) {
+  %r = call ptr @hand_back(ptr %p)
+  ret ptr %r
+}
+define ptr @tgt_handed_back_unannounced(ptr captures(none) %p, ptr %q, i1 %c) {
+  %r = call ptr @hand_back(ptr %p)
+  ret ptr %r
+}
+
+; expect: unsupported "adds captures"
+define void @src_stored_in_a_later_iteration(ptr %p, ptr %q, i1 %c) {
+entry:
+  br label %loop
+loop:
+  %at = phi ptr [ null, %entry ], [ %next, %loop ]
+  store ptr %at, ptr %q
+  %next = getelementptr i8, ptr %p, i64 1
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_stored_in_a_later_iteration(ptr captures(none) %p, ptr %q, i1 %c) {
+entry:
+  br label %loop
+loop:
+  %at = phi ptr [ null, %entry ], [ %next, %loop ]
+  store ptr %at, ptr %q
+  %next = getelementptr i8, ptr %p, i64 1
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
+
+; expect: valid
+define ptr @src_returned(ptr %p, ptr %q, i1 %c) {
+  ret ptr %p
+}
+define ptr @tgt_returned(ptr returned %p, ptr %q, i1 %c) {
+  ret ptr %p
+}
+
+; expect: unsupported "adds returned"
+define ptr @src_sometimes_returned(ptr %p, ptr %q, i1 %c) {
+  %r = select i1 %c, ptr %p, ptr %q
+  ret ptr %r
+}
+define ptr @tgt_sometimes_returned(ptr returned %p, ptr %q, i1 %c) {
+  %r = select i1 %c, ptr %p, ptr %q
+  ret ptr %r
+}
