@@ -60,6 +60,16 @@ def optimized(functions, pipeline):
     return re.findall(r"^define .*?^}\n", text, re.MULTILINE | re.DOTALL)
 
 
+def well_formed(pairs):
+    """A slip may break the IR, say by giving a phi two values for one block."""
+    text = module(function for pair in pairs for function in pair[:2])
+    command = [OPT, "-disable-output"]
+    if not subprocess.run(command, input=text, text=True, capture_output=True, check=False).returncode:
+        return pairs
+    half = len(pairs) // 2
+    return well_formed(pairs[:half]) + well_formed(pairs[half:]) if half else []
+
+
 def pairs_of(seed, count, narrow=None):
     """At most `count` different pairs. Two seeds in three are narrow, unless `narrow` says."""
     random = Random(seed)
@@ -81,4 +91,4 @@ def pairs_of(seed, count, narrow=None):
         ]:
             if pair.source and pair.target and pair.source != pair.target:
                 found.setdefault(pair[:2], pair)
-    return list(found.values())[:count]
+    return well_formed(list(found.values()))[:count]

@@ -236,15 +236,6 @@ def hoist(_random, match):
     return match[3] + match[1] + match[2]
 
 
-def splits_an_edge(function):
-    """A phi that lists a block twice must have the same value for it both times."""
-    for line in re.findall(r"= phi .*", function):
-        entries = set(re.findall(r"\[ (.*?), (%[\w.]+) \]", line))
-        if len(entries) != len({block for _, block in entries}):
-            return True
-    return False
-
-
 def slipped(random, function):
     """The function with one slip, or None if none applies."""
     for _ in range(24):
@@ -254,9 +245,6 @@ def slipped(random, function):
             continue
         match = random.choice(matches)
         text = rewrite(random, match)
-        if text is None or text == match[0]:
-            continue
-        changed = function[: match.start()] + text + function[match.end() :]
-        if not splits_an_edge(changed):
-            return changed
+        if text is not None and text != match[0]:
+            return function[: match.start()] + text + function[match.end() :]
     return None
