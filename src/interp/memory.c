@@ -33,9 +33,10 @@ static Layer *new_layer(Machine *m, Layer layer)
     return arena_copy(m->arena, &layer, sizeof layer);
 }
 
+/* Even an object that this function may not write: the callee may own it. */
 static bool callee_can_write(const Object *object)
 {
-    return object->use.facts.writable && !(object->use.global && object->use.global->is_constant);
+    return !(object->use.global && object->use.global->is_constant);
 }
 
 static Layer *initial_contents(Machine *m, const Object *object, uint32_t epoch)
@@ -158,7 +159,7 @@ static const char *forbidden(Machine *m, const Cell *pointer, const Object *obje
         return "the access is misaligned";
     if (access == ACCESS_WRITE && object->out_of_lifetime)
         return "the object's lifetime has not started, or has ended";
-    if (access == ACCESS_WRITE && !callee_can_write(object))
+    if (access == ACCESS_WRITE && !(object->use.facts.writable && callee_can_write(object)))
         return "the object is not writable";
     return forbidden_by_attributes(m, pointer, object, access);
 }

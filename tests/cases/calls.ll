@@ -602,3 +602,24 @@ define void @tgt_lifetime_ends_before_the_call() {
   call void @take(ptr %a)
   ret void
 }
+
+; The store is undefined only in an object that this function may not write, and the callee did.
+; expect: invalid "undefined"
+define void @src_callee_writes_what_the_caller_may_not(ptr noundef %p) nofree {
+  %before = load i8, ptr %p, !noundef !{}
+  call void @act(i8 0)
+  %after = load i8, ptr %p, !noundef !{}
+  ret void
+}
+define void @tgt_callee_writes_what_the_caller_may_not(ptr noundef %p) nofree {
+  %before = load i8, ptr %p
+  call void @act(i8 0)
+  %after = load i8, ptr %p
+  %changed = icmp ne i8 %before, %after
+  br i1 %changed, label %store, label %done
+store:
+  store i8 %after, ptr %p
+  br label %done
+done:
+  ret void
+}
