@@ -7,6 +7,7 @@ typedef enum Meaning {
     MEANS_NOTHING,
     MEANS_PROMISE, /* only adds undefined behaviour or poison, in a way that is not modelled */
     MEANS_SCOPES,  /* such a promise, about nodes that are told apart by identity */
+    MEANS_TYPE,    /* such a promise, which implies weaker ones */
     MEANS_ACCURACY,
     MEANS_RANGE,
     MEANS_NOUNDEF,
@@ -35,7 +36,7 @@ static const Row rows[] = {
     {"fpmath", MEANS_ACCURACY},
     {"alias.scope", MEANS_SCOPES},
     {"noalias", MEANS_SCOPES},
-    {"tbaa", MEANS_PROMISE},
+    {"tbaa", MEANS_TYPE},
     {"tbaa.struct", MEANS_PROMISE},
     {"invariant.load", MEANS_PROMISE},
     {"invariant.group", MEANS_PROMISE},
@@ -158,6 +159,30 @@ void add_value_promise(Lowering *lowering, Value *value, const char *promise)
                          : arena_strdup(lowering->arena, promise);
 }
 
+static void promise_type(Lowering *lowering, Value *value, LLVMValueRef node)
+{
+    add_value_promise(
+        lowering, value,
+        arena_printf(&lowering->scratch, "!tbaa %s", describe_metadata(lowering, node)));
+}
+
+/* A tag is a base type, an access type and an offset, and a scalar type is a name and a parent. The
+ * tag of just the access type, or of an ancestor, may alias all that this one may, so this one
+ * promises those too. LLVM gives such a tag to an access that it merges from two. */
+static void lower_type_tag(Lowering *lowering, LLVMValueRef metadata, Value *value)
+{
+    Node tag = open_node(lowering, metadata);
+    LLVMValueRef type = tag.count > 2 ? tag.operands[1] : NULL;
+    bool has_ancestors = *string_at(lowering, open_node(lowering, type), 0);
+    if (!has_ancestors || tag.count > 3 || tag.operands[0] != type)
+        promise_type(lowering, value, metadata);
+    for (unsigned depth = 0; has_ancestors && type && depth < LIMIT_NESTING; depth++) {
+        promise_type(lowering, value, type);
+        Node node = open_node(lowering, type);
+        type = node.count > 1 ? node.operands[1] : NULL;
+    }
+}
+
 static void lower_weights(Lowering *lowering, Node node, Value *value)
 {
     value->weights_unstated = strcmp(string_at(lowering, node, 1), UNSTATED_WEIGHTS) == 0;
@@ -228,6 +253,9 @@ static void lower_attachment(Lowering *lowering, const Row *row, LLVMValueRef me
                                        row->meaning == MEANS_SCOPES
                                            ? describe_scopes(lowering, node)
                                            : describe_metadata(lowering, metadata)));
+        break;
+    case MEANS_TYPE:
+        lower_type_tag(lowering, metadata, value);
         break;
     case MEANS_PROFILE:
         lower_weights(lowering, node, value);

@@ -1,4 +1,4 @@
-; A target adds a promise about a parameter, and changes nothing else.
+; Promises that a target adds: about a parameter, and about the type of an access.
 
 declare void @take(ptr)
 declare void @borrow(ptr captures(none))
@@ -127,3 +127,78 @@ define ptr @tgt_sometimes_returned(ptr returned %p, ptr %q, i1 %c) {
   %r = select i1 %c, ptr %p, ptr %q
   ret ptr %r
 }
+
+; expect: valid
+define i32 @src_fields_merge_to_their_type(ptr %p, ptr %q, i1 %c) {
+  br i1 %c, label %yes, label %no
+yes:
+  %a = load i32, ptr %p, !tbaa !10
+  ret i32 %a
+no:
+  %b = load i32, ptr %q, !tbaa !11
+  ret i32 %b
+}
+define i32 @tgt_fields_merge_to_their_type(ptr %p, ptr %q, i1 %c) {
+  %at = select i1 %c, ptr %p, ptr %q
+  %r = load i32, ptr %at, !tbaa !12
+  ret i32 %r
+}
+
+; expect: unsupported "adds !tbaa"
+define i32 @src_fields_merge_to_one_of_them(ptr %p, ptr %q, i1 %c) {
+  br i1 %c, label %yes, label %no
+yes:
+  %a = load i32, ptr %p, !tbaa !10
+  ret i32 %a
+no:
+  %b = load i32, ptr %q, !tbaa !11
+  ret i32 %b
+}
+define i32 @tgt_fields_merge_to_one_of_them(ptr %p, ptr %q, i1 %c) {
+  %at = select i1 %c, ptr %p, ptr %q
+  %r = load i32, ptr %at, !tbaa !10
+  ret i32 %r
+}
+
+; expect: valid
+define i32 @src_types_merge_to_their_parent(ptr %p, ptr %q, i1 %c) {
+  br i1 %c, label %yes, label %no
+yes:
+  %a = load i32, ptr %p, !tbaa !10
+  ret i32 %a
+no:
+  %b = load i32, ptr %q, !tbaa !13
+  ret i32 %b
+}
+define i32 @tgt_types_merge_to_their_parent(ptr %p, ptr %q, i1 %c) {
+  %at = select i1 %c, ptr %p, ptr %q
+  %r = load i32, ptr %at, !tbaa !14
+  ret i32 %r
+}
+
+; expect: unsupported "adds !tbaa"
+define i32 @src_types_merge_to_one_of_them(ptr %p, ptr %q, i1 %c) {
+  br i1 %c, label %yes, label %no
+yes:
+  %a = load i32, ptr %p, !tbaa !10
+  ret i32 %a
+no:
+  %b = load i32, ptr %q, !tbaa !13
+  ret i32 %b
+}
+define i32 @tgt_types_merge_to_one_of_them(ptr %p, ptr %q, i1 %c) {
+  %at = select i1 %c, ptr %p, ptr %q
+  %r = load i32, ptr %at, !tbaa !12
+  ret i32 %r
+}
+
+!0 = !{!"root"}
+!1 = !{!"char", !0, i64 0}
+!2 = !{!"int", !1, i64 0}
+!3 = !{!"colour", !1, i64 0}
+!4 = !{!"point", !2, i64 0, !2, i64 4}
+!10 = !{!4, !2, i64 0}
+!11 = !{!4, !2, i64 4}
+!12 = !{!2, !2, i64 0}
+!13 = !{!3, !3, i64 0}
+!14 = !{!1, !1, i64 0}
