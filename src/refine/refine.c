@@ -9,10 +9,19 @@
 #include "refine/steps.h"
 #include "refine/tolerance.h"
 
+#include <math.h>
+
 enum { FIRST_UNROLL = 2, DEFAULT_UNROLL = 8 };
 
 /* Of the time that is left. */
-static const double GLANCE_SHARE = 0.05, INDUCTION_SHARE = 0.7, SEARCH_SHARE = 0.05;
+static const double INDUCTION_SHARE = 0.7, SEARCH_SHARE = 0.05;
+
+/* A glance that comes to nothing is lost, so it is short however much time there is. */
+static Deadline glance_deadline(const Check *check)
+{
+    const double share = 0.05, most_seconds = 0.04;
+    return deadline_in(fmin(share * deadline_left(check->prover.deadline), most_seconds));
+}
 
 static bool is_decided(Outcome outcome)
 {
@@ -41,7 +50,7 @@ static Outcome proved(Check *check)
 static Outcome glance_at_unrolled(Check *check, const unsigned unroll[SIDES])
 {
     Prover before = check->prover;
-    check->prover.deadline = deadline_share(before.deadline, GLANCE_SHARE);
+    check->prover.deadline = glance_deadline(check);
     Outcome outcome = check_unrolled(check, unroll);
     if (!is_decided(outcome))
         check->prover = before;
@@ -58,7 +67,7 @@ static Outcome check_loops(Check *check)
         full[side] = asked[side] ? asked[side] : DEFAULT_UNROLL;
         first[side] = full[side] < FIRST_UNROLL ? full[side] : FIRST_UNROLL;
     }
-    Deadline glance = deadline_share(check->prover.deadline, GLANCE_SHARE);
+    Deadline glance = glance_deadline(check);
     if (prove_by_induction(check, glance))
         return proved(check);
     /* A slow induction must not hold up a pair that two iterations settle. */
