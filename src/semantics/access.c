@@ -102,6 +102,27 @@ static const Lane *load(Run *run, const Type *type, const Type *pointer_type, La
     return value_of_bytes(run, type, load_bytes(run, place, type->store_size));
 }
 
+/* Each arm of a select is read apart, which gives the very terms of a select of two loads. */
+static const Lane *load_by_arms(Run *run, const Type *type, const Type *pointer_type, Lane pointer,
+                                uint64_t align)
+{
+    Terms *t = run->t;
+    Lane arms[2];
+    Term condition = lane_split(t, pointer, arms), reach = run->reach;
+    if (!condition || (lanes_roles(t, &pointer, 1) & undef_role(run)))
+        return load(run, type, pointer_type, pointer, align);
+    const Lane *loaded[2];
+    for (int i = 0; i < 2; i++) {
+        run->reach = term_and(t, reach, i ? term_not(t, condition) : condition);
+        loaded[i] = load(run, type, pointer_type, arms[i], align);
+    }
+    run->reach = reach;
+    Lane *lanes = NEW_ARRAY(run->arena, Lane, type->lanes);
+    for (uint32_t i = 0; i < type->lanes; i++)
+        lanes[i] = lane_ite(t, condition, loaded[0][i], loaded[1][i]);
+    return lanes;
+}
+
 static void store(Run *run, const Type *type, const Lane *lanes, const Type *pointer_type,
                   Lane pointer, uint64_t align)
 {
@@ -199,6 +220,10 @@ static void write_range(Run *run, const Value *call, Operands in)
     Place to = checked_place(run, to_type, in[0][0], length, promised_align(call, 0), ACCESS_WRITE);
     if (call->opcode == OP_MEMSET) {
         run->stores_undef |= (lanes_roles(t, in[1], 1) & undef_role(run)) != 0;
+        /* Here all bytes are one choice, but LLVM takes each to be undef by itself. */
+        if (run->side == SOURCE)
+            doubt_if(run, term_ne(t, in[1][0].bits, at_rest(run, in[1][0]).bits),
+                     uninitialized_store);
         fill(run, to, length, plain_byte(run, term_zext(t, in[1][0].bits, 8), in[1][0].poison));
     } else {
         Place from = checked_place(run, from_type, in[1][0], as_size(t, given, from_type->bits),
@@ -311,7 +336,8 @@ const Lane *access_memory(Run *run, const Value *instruction, Operands in)
                           sizeof(Lane));
     }
     case OP_LOAD:
-        return load(run, instruction->type, operands[0]->type, in[0][0], instruction->align);
+        return load_by_arms(run, instruction->type, operands[0]->type, in[0][0],
+                            instruction->align);
     case OP_STORE:
         store(run, operands[0]->type, in[0], operands[1]->type, in[1][0], instruction->align);
         return NULL;

@@ -1,5 +1,7 @@
 #include "semantics/lane.h"
 
+#include "term/node.h"
+
 static Term part_ite(Terms *t, Term condition, Term yes, Term no)
 {
     return yes && no ? term_ite(t, condition, yes, no) : 0;
@@ -19,6 +21,40 @@ Lane lane_ite(Terms *t, Term condition, Lane yes, Lane no)
 static Term part_substitute(Substitution *substitution, Term part)
 {
     return part ? substitute(substitution, part) : 0;
+}
+
+/* Equal to the term wherever the condition has that value. */
+static Term assuming(Terms *t, Term term, Term condition, bool holds, unsigned depth)
+{
+    if (!term || !depth)
+        return term;
+    Node node = term_node(t, term);
+    if (node.kind == NODE_ITE && node.operands[0] == condition)
+        return node.operands[holds ? 1 : 2];
+    Term operands[3] = {0};
+    bool has_changed = false;
+    for (unsigned i = 0; i < node.arity; i++) {
+        operands[i] = assuming(t, node.operands[i], condition, holds, depth - 1);
+        has_changed |= operands[i] != node.operands[i];
+    }
+    return has_changed ? term_rebuild(t, term, operands) : term;
+}
+
+Term lane_split(Terms *t, Lane pointer, Lane arms[2])
+{
+    enum { DEPTH = 4 };
+    Node object = term_node(t, pointer.object);
+    if (object.kind == NODE_CONCAT && term_is_constant(t, object.operands[0]))
+        object = term_node(t, object.operands[1]);
+    if (object.kind != NODE_ITE)
+        return 0;
+    Term condition = object.operands[0];
+    for (int i = 0; i < 2; i++) {
+        arms[i] = pointer;
+        arms[i].bits = assuming(t, pointer.bits, condition, !i, DEPTH);
+        arms[i].object = assuming(t, pointer.object, condition, !i, DEPTH);
+    }
+    return condition;
 }
 
 Lane lane_substitute(Substitution *substitution, Lane lane)

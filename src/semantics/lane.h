@@ -32,6 +32,9 @@ typedef struct Lane {
 } Lane;
 
 Lane lane_ite(Terms *t, Term condition, Lane yes, Lane no);
+/* For a pointer that is chosen between two objects, gives the condition, and in `arms` the pointer
+ * where that is true and where it is false. Else 0. */
+Term lane_split(Terms *t, Lane pointer, Lane arms[2]);
 Lane lane_substitute(Substitution *substitution, Lane lane);
 /* The roles of the variables in any part of the lanes. */
 unsigned lanes_roles(const Terms *t, const Lane *lanes, uint32_t count);

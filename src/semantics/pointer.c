@@ -157,6 +157,21 @@ static Lane element_pointer(Run *run, const Value *gep, const Lane *in)
     return walk.pointer;
 }
 
+/* Each arm of a select is moved apart, which gives the very terms of a select of two results. */
+static Lane element_pointer_by_arms(Run *run, const Value *gep, const Lane *in)
+{
+    Lane arms[2];
+    Term condition = lane_split(run->t, in[0], arms);
+    if (!condition || !(gep->flags & FLAG_INBOUNDS))
+        return element_pointer(run, gep, in);
+    Lane *operands = arena_copy(run->arena, in, gep->operand_count * sizeof *in);
+    for (int i = 0; i < 2; i++) {
+        operands[0] = arms[i];
+        arms[i] = element_pointer(run, gep, operands);
+    }
+    return lane_ite(run->t, condition, arms[0], arms[1]);
+}
+
 Lane pointer_lane(Run *run, const Value *operation, const Lane *in)
 {
     Terms *t = run->t;
@@ -164,7 +179,7 @@ Lane pointer_lane(Run *run, const Value *operation, const Lane *in)
     Lane result = in[0];
     switch (operation->opcode) {
     case OP_GEP:
-        return element_pointer(run, operation, in);
+        return element_pointer_by_arms(run, operation, in);
     case OP_INTTOPTR:
         result = lane_of(run, type, term_zext(t, in[0].bits, type->bits), in[0].poison);
         if (operation->operands[0]->kind > VALUE_INSTRUCTION) {

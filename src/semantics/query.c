@@ -9,6 +9,8 @@
 
 enum { MOST_COMPARED = 12 };
 
+static const char rests_on_undef[] = "the counterexample may rest on what a callee makes of undef";
+
 typedef struct Query {
     Run *run;
     const Event *event;
@@ -34,7 +36,7 @@ static Term if_settled(Run *run, Term condition, unsigned roles)
 {
     if (!(term_roles(run->t, condition) & roles))
         return condition;
-    doubt_if(run, TERM_TRUE, "the counterexample may rest on what a callee makes of undef");
+    doubt_if(run, TERM_TRUE, rests_on_undef);
     return TERM_FALSE;
 }
 
@@ -117,6 +119,8 @@ Question pose_query(Run *run, const Event *event)
                                     term_eq(t, earlier->arguments, query->arguments));
             if (!(term_roles(t, is_same) & (ROLE_SOURCE_UNDEF | ROLE_TARGET_UNDEF)))
                 is_asked_by_target = term_or(t, is_asked_by_target, is_same);
+            if (term_roles(t, earlier->arguments) & ROLE_TARGET_UNDEF)
+                doubt_if(run, earlier->event->guard, rests_on_undef);
             rivals++;
         }
         if (reads && reads_memory(earlier->event))

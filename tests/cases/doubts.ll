@@ -318,3 +318,26 @@ define i1 @tgt_one_of_two_calls_is_new(i1 noundef %x) {
   %b = call i1 @test(i1 false)
   ret i1 %b
 }
+
+; expect: unknown "uninitialized"
+define i16 @src_memset_of_undef() {
+  %a = alloca i16
+  call void @llvm.memset.p0.i64(ptr %a, i8 undef, i64 2, i1 false)
+  %r = load i16, ptr %a
+  ret i16 %r
+}
+define i16 @tgt_memset_of_undef() {
+  ret i16 258
+}
+
+; expect: invalid
+define i16 @src_memset_of_one_byte() {
+  %a = alloca i16
+  %byte = freeze i8 undef
+  call void @llvm.memset.p0.i64(ptr %a, i8 %byte, i64 2, i1 false)
+  %r = load i16, ptr %a
+  ret i16 %r
+}
+define i16 @tgt_memset_of_one_byte() {
+  ret i16 258
+}

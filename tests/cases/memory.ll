@@ -673,3 +673,44 @@ define i32 @tgt_only_the_sign_of_memcmp_is_known(ptr %p, ptr %q) {
   %r = call i32 @llvm.ucmp.i32.i8(i8 %a, i8 %b)
   ret i32 %r
 }
+
+; expect: valid
+define i8 @src_load_through_a_select(i1 %c, ptr %p, ptr %q) {
+  %at = select i1 %c, ptr %p, ptr %q
+  %next = getelementptr inbounds i8, ptr %at, i64 1
+  %r = load i8, ptr %next
+  ret i8 %r
+}
+define i8 @tgt_load_through_a_select(i1 %c, ptr %p, ptr %q) {
+  %a = getelementptr inbounds i8, ptr %p, i64 1
+  %b = getelementptr inbounds i8, ptr %q, i64 1
+  %next = select i1 %c, ptr %a, ptr %b
+  %r = load i8, ptr %next
+  ret i8 %r
+}
+
+; expect: invalid "undefined"
+define i8 @src_both_arms_are_loaded(i1 %c, ptr dereferenceable(1) %p, ptr %q) {
+  %at = select i1 %c, ptr %p, ptr %q
+  %r = load i8, ptr %at
+  ret i8 %r
+}
+define i8 @tgt_both_arms_are_loaded(i1 %c, ptr dereferenceable(1) %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %r = select i1 %c, i8 %a, i8 %b
+  ret i8 %r
+}
+
+; expect: invalid "poison"
+define ptr @src_one_arm_is_in_bounds(i1 noundef %c, ptr noundef %p, ptr noundef %q) {
+  %a = getelementptr inbounds i8, ptr %p, i64 1
+  %b = getelementptr i8, ptr %q, i64 1
+  %r = select i1 %c, ptr %a, ptr %b
+  ret ptr %r
+}
+define ptr @tgt_one_arm_is_in_bounds(i1 noundef %c, ptr noundef %p, ptr noundef %q) {
+  %at = select i1 %c, ptr %p, ptr %q
+  %r = getelementptr inbounds i8, ptr %at, i64 1
+  ret ptr %r
+}
