@@ -108,7 +108,8 @@ def disagreement(verdicts):
                 return f"{first}-proves-{second}-refutes"
     for first, (one, _) in verdicts.items():
         for second, (other, _) in verdicts.items():
-            if one == "undef-only" and other == "invalid":
+            # selcheck's `invalid` may need undef too, where plain arguments were only bounded.
+            if one == "undef-only" and other == "invalid" and second == "oracle":
                 return f"{first}-needs-undef-{second}-does-not"
     return None
 

@@ -47,14 +47,16 @@ def module(functions):
 
 
 def optimized(functions, pipeline):
-    text = subprocess.run(
-        [OPT, "-S", f"-passes={pipeline}"],
-        input=module(functions),
-        text=True,
-        stdout=subprocess.PIPE,
-        check=True,
-    ).stdout
-    text = re.sub(r" *; preds.*", "", re.sub(r"@f\d+\(", "@f(", text)).replace("\n\n", "\n")
+    """A function on which opt crashes is left as it is."""
+    command = [OPT, "-S", f"-passes={pipeline}"]
+    run = subprocess.run(command, input=module(functions), text=True, capture_output=True, check=False)
+    half = len(functions) // 2
+    if run.returncode < 0 and not half:
+        return functions
+    if run.returncode < 0:
+        return optimized(functions[:half], pipeline) + optimized(functions[half:], pipeline)
+    run.check_returncode()
+    text = re.sub(r" *; preds.*", "", re.sub(r"@f\d+\(", "@f(", run.stdout)).replace("\n\n", "\n")
     # Metadata and groups of attributes stay behind with the module; a function is no less right.
     text = re.sub(r", ![\w.]+ !\d+| #\d+", "", text)
     return re.findall(r"^define .*?^}\n", text, re.MULTILINE | re.DOTALL)
