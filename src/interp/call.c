@@ -139,7 +139,9 @@ static const Poison *poison_from_operands(Machine *m, const Value *call, const S
         const Cell *cell = &seen[i].looks[0][type->lanes > 1 ? lane : 0];
         Cell flagged =
             apply_float_flags(m, call, call->flags & ~FLAG_NSZ, type_scalar(type), *cell);
-        if (flagged.poison && (!cell->poison || call->call->kind == CALLEE_INEXACT))
+        bool is_limited =
+            (call->flags & (FLAG_NNAN | FLAG_NINF)) && type_scalar(type)->kind == TYPE_FLOAT;
+        if (flagged.poison && (is_limited || call->call->kind == CALLEE_INEXACT))
             return flagged.poison;
     }
     return NULL;

@@ -205,15 +205,16 @@ static const Lane *flagged_result(Run *run, const Event *event, Operands operand
             return resample(run, operands[i], call->type->lanes);
     if (!call->flags)
         return event->result;
+    /* A poison operand breaks these flags too, as a NaN or an infinity refines it. */
+    uint32_t limits = call->flags & (FLAG_NNAN | FLAG_NINF);
     Term poison = TERM_FALSE;
-    for (uint32_t i = 0; i < call->operand_count; i++) {
+    for (uint32_t i = 0; limits && i < call->operand_count; i++) {
         const Type *type = call->operands[i]->type;
-        for (uint32_t j = 0; j < type->lanes; j++) {
-            Lane lane = operands[i][j];
-            lane.poison = TERM_FALSE;
-            lane = with_float_flags(run, call->flags & ~FLAG_NSZ, type_lane(type, j), lane);
-            poison = term_or(run->t, poison, lane.poison);
-        }
+        for (uint32_t j = 0; j < type->lanes; j++)
+            if (type_lane(type, j)->kind == TYPE_FLOAT)
+                poison = term_or(
+                    run->t, poison,
+                    with_float_flags(run, limits, type_lane(type, j), operands[i][j]).poison);
     }
     Lane *result = NEW_ARRAY(run->arena, Lane, call->type->lanes);
     for (uint32_t i = 0; i < call->type->lanes; i++) {

@@ -623,3 +623,27 @@ store:
 done:
   ret void
 }
+
+declare float @measure(float) memory(none) nounwind willreturn
+
+; expect: valid
+define float @src_a_nan_refines_a_poison_operand() {
+  %r = call nnan float @measure(float poison)
+  ret float %r
+}
+define float @tgt_a_nan_refines_a_poison_operand() {
+  %r = call nnan float @measure(float 0x7FF8000000000000)
+  ret float %r
+}
+
+; expect: invalid
+define float @src_a_call_gains_nnan(float %x) {
+  %c = call nnan float @llvm.ceil.f32(float %x)
+  %r = call float @measure(float %c)
+  ret float %r
+}
+define float @tgt_a_call_gains_nnan(float %x) {
+  %c = call nnan float @llvm.ceil.f32(float %x)
+  %r = call nnan float @measure(float %c)
+  ret float %r
+}
