@@ -82,6 +82,19 @@ static void doubt_weaker_calls(const Obligations *obligations, Caveats *doubts)
     }
 }
 
+static Term has_escaped_at_a_call(const Run *run, uint32_t object, bool writers_too)
+{
+    Term escaped = TERM_FALSE;
+    for (uint32_t i = 0; i < run->calls.count; i++) {
+        const Event *event = run->calls.items[i];
+        if (writers_too || !call_may_write(event->call->call))
+            escaped =
+                term_or(run->t, escaped,
+                        term_and(run->t, event->guard, event->state.standings[object].escaped));
+    }
+    return escaped;
+}
+
 static void doubt_escapes(const Obligations *obligations, Caveats *doubts)
 {
     Terms *t = obligations->env->t;
@@ -89,10 +102,14 @@ static void doubt_escapes(const Obligations *obligations, Caveats *doubts)
     for (uint32_t i = 0; source->calls.count && i < obligations->env->objects->hidden.count; i++) {
         Term only_one =
             term_xor(t, source->last.standings[i].escaped, target->last.standings[i].escaped);
+        only_one = term_and(t, only_one, term_and(t, source->returns, target->returns));
+        /* A call that writes nothing leaks only through its result, so the target may drop it. */
+        only_one = term_or(t, only_one,
+                           term_and(t, has_escaped_at_a_call(source, i, false),
+                                    term_not(t, has_escaped_at_a_call(target, i, true))));
         if (only_one != TERM_FALSE)
             VEC_PUSH(source->arena, *doubts,
-                     (Caveat){term_and(t, only_one, term_and(t, source->returns, target->returns)),
-                              "an object escapes in only one of the functions", false});
+                     (Caveat){only_one, "an object escapes in only one of the functions", false});
     }
 }
 

@@ -341,3 +341,33 @@ define i16 @src_memset_of_one_byte() {
 define i16 @tgt_memset_of_one_byte() {
   ret i16 258
 }
+
+declare i1 @inspect(ptr) memory(read) nounwind willreturn
+
+; expect: unknown "escapes in only one"
+define void @src_dead_call_leaks_an_alloca(i8 %x) {
+  %a = alloca i8
+  %unused = call i1 @inspect(ptr %a)
+  call void @take(ptr null)
+  ret void
+}
+define void @tgt_dead_call_leaks_an_alloca(i8 %x) {
+  %a = alloca i8
+  store i8 %x, ptr %a
+  call void @take(ptr null)
+  ret void
+}
+
+; expect: invalid
+define i1 @src_live_call_reads_an_alloca(i8 noundef %x) {
+  %a = alloca i8
+  store i8 0, ptr %a
+  %r = call i1 @inspect(ptr %a)
+  ret i1 %r
+}
+define i1 @tgt_live_call_reads_an_alloca(i8 noundef %x) {
+  %a = alloca i8
+  store i8 %x, ptr %a
+  %r = call i1 @inspect(ptr %a)
+  ret i1 %r
+}
