@@ -95,6 +95,9 @@ static void make_event(Machine *m, const Value *call, const Seen *seen)
     for (uint32_t i = 0; i < argument_count(call); i++)
         for (uint32_t lane = 0; access_through(call, i) && lane < seen[i].count; lane++)
             m->run->approximate |= object_is_local(find_object(m, seen[i].looks[0][lane].object));
+    /* A call that only writes through its arguments need not be repeated. */
+    m->run->approximate |= m->occurrences[call->id] && effects->denied_arguments == ACCESS_READ &&
+                           (effects->denied_inaccessible & effects->denied_other) == ACCESS_ALL;
     m->epoch++;
     for (uint32_t i = 0; i < m->objects.count; i++) {
         Object *object = m->objects.items[i];

@@ -179,6 +179,9 @@ static void execute_return(Machine *m, const Value *ret, Held *operands)
                                        "the noundef result");
         m->run->result = look_at(m, &operands[0]);
         check_returned(m);
+        /* Where a local lies is the function's choice. */
+        for (uint32_t i = 0; i < m->run->result.count; i++)
+            m->run->approximate |= m->run->result.looks[0][i].object >= FIRST_LOCAL;
     }
     stop_run(m, STOP_RETURNED, NULL);
 }

@@ -82,17 +82,27 @@ static void doubt_weaker_calls(const Obligations *obligations, Caveats *doubts)
     }
 }
 
-static Term has_escaped_at_a_call(const Run *run, uint32_t object, bool writers_too)
+/* A call that writes nothing leaks only through its result, so the target may drop it. The next
+ * callee then reaches the object only in the source. */
+static Term escapes_by_dropped_call(const Run *source, const Run *target, uint32_t object)
 {
-    Term escaped = TERM_FALSE;
-    for (uint32_t i = 0; i < run->calls.count; i++) {
-        const Event *event = run->calls.items[i];
-        if (writers_too || !call_may_write(event->call->call))
-            escaped =
-                term_or(run->t, escaped,
-                        term_and(run->t, event->guard, event->state.standings[object].escaped));
+    Terms *t = source->t;
+    Term any = TERM_FALSE;
+    for (uint32_t i = 0; i < source->calls.count; i++) {
+        const Event *reader = source->calls.items[i];
+        Term escapes = call_may_write(reader->call->call)
+                           ? TERM_FALSE
+                           : term_and(t, reader->guard, reader->state.standings[object].escaped);
+        for (uint32_t j = 0; escapes != TERM_FALSE && j < target->events.count; j++) {
+            const Event *next = target->events.items[j];
+            Term is_next =
+                term_and(t, next->guard, term_eq(t, next->state.position, reader->state.position));
+            any = term_or(t, any,
+                          term_and(t, term_and(t, escapes, is_next),
+                                   term_not(t, next->state.standings[object].escaped)));
+        }
     }
-    return escaped;
+    return any;
 }
 
 static void doubt_escapes(const Obligations *obligations, Caveats *doubts)
@@ -103,10 +113,7 @@ static void doubt_escapes(const Obligations *obligations, Caveats *doubts)
         Term only_one =
             term_xor(t, source->last.standings[i].escaped, target->last.standings[i].escaped);
         only_one = term_and(t, only_one, term_and(t, source->returns, target->returns));
-        /* A call that writes nothing leaks only through its result, so the target may drop it. */
-        only_one = term_or(t, only_one,
-                           term_and(t, has_escaped_at_a_call(source, i, false),
-                                    term_not(t, has_escaped_at_a_call(target, i, true))));
+        only_one = term_or(t, only_one, escapes_by_dropped_call(source, target, i));
         if (only_one != TERM_FALSE)
             VEC_PUSH(source->arena, *doubts,
                      (Caveat){only_one, "an object escapes in only one of the functions", false});

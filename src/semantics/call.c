@@ -197,6 +197,17 @@ static void doubt_dead_write(Run *run, const Effects *effects, const Reach *writ
     doubt_if(run, all_local, "the counterexample may rest on a call that only writes to allocas");
 }
 
+/* Repeating such a call changes nothing, so it is hoisted out of loops. */
+static void doubt_repeated_write(Run *run, const Value *call)
+{
+    const Effects *effects = &call->call->effects;
+    if (run->side == SOURCE && effects->nounwind && effects->denied_arguments == ACCESS_READ &&
+        (effects->denied_inaccessible & effects->denied_other) == ACCESS_ALL &&
+        loop_of(run->plan.loops, call->block))
+        doubt_if(run, TERM_TRUE,
+                 "the counterexample may rest on repeating a call that only writes");
+}
+
 static const Lane *flagged_result(Run *run, const Event *event, Operands operands)
 {
     const Value *call = event->call;
@@ -242,6 +253,7 @@ const Lane *execute_call(Run *run, const Value *call, Operands operands)
     if (call_may_write(call->call)) {
         Term one = term_unsigned(t, COUNTER_BITS, 1);
         doubt_dead_write(run, effects, &written);
+        doubt_repeated_write(run, call);
         VEC_PUSH(run->arena, run->events, event);
         run->state.position = term_add(t, run->state.position, one);
         if (!effects->nofree && !run->env->functions[SOURCE]->effects.nofree)

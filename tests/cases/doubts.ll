@@ -371,3 +371,57 @@ define i1 @tgt_live_call_reads_an_alloca(i8 noundef %x) {
   %r = call i1 @inspect(ptr %a)
   ret i1 %r
 }
+
+; expect: unknown "repeating a call"
+define void @src_write_is_hoisted(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %again = phi i1 [ true, %entry ], [ false, %loop ]
+  call void @fill(ptr %p)
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_write_is_hoisted(ptr noundef %p) {
+  call void @fill(ptr %p)
+  ret void
+}
+
+; expect: invalid
+define void @src_effect_is_hoisted(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %again = phi i1 [ true, %entry ], [ false, %loop ]
+  call void @take(ptr %p)
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_effect_is_hoisted(ptr noundef %p) {
+  call void @take(ptr %p)
+  ret void
+}
+
+; A run that gives each alloca an address must not hold the functions to it.
+; expect: bounded
+define ptr @src_returned_alloca_moves(i8 noundef %n, ptr %p) {
+entry:
+  %unused = alloca i8
+  %a = alloca i8
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %done = icmp eq i8 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  %same = icmp eq i8 %next, %n
+  %r = select i1 %same, ptr %a, ptr %p
+  ret ptr %r
+}
+define ptr @tgt_returned_alloca_moves(i8 noundef %n, ptr %p) {
+  %a = alloca i8
+  ret ptr %a
+}
