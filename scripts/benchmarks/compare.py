@@ -89,7 +89,8 @@ def peer_pairs(run: Run, names: list[str]) -> list[tuple[str, float]]:
 def side_by_side(bench: Bench, options: Namespace) -> None:
     """selcheck beside alive-tv, on what opt makes of a directory of LLVM tests"""
     ours, peer, methods = Tally("selcheck"), Tally("alive-tv"), Counter[str]()
-    tests = [p for p in options.directory.rglob("*.ll") if not p.name.endswith(".after.ll")]
+    files = options.directory.resolve().rglob("*.ll")
+    tests = [path for path in files if not path.name.endswith(".after.ll")]
     skipped = 0
     for test in sample(tests, options.sample):
         pair = optimized(bench, test, options)
