@@ -647,3 +647,13 @@ define float @tgt_a_call_gains_nnan(float %x) {
   %r = call nnan float @measure(float %c)
   ret float %r
 }
+
+; Without nnan or ninf, a poison operand says nothing of the result.
+; expect: invalid
+define float @src_a_poison_operand_under_nsz() {
+  %r = call nsz float @measure(float poison)
+  ret float %r
+}
+define float @tgt_a_poison_operand_under_nsz() {
+  ret float poison
+}
