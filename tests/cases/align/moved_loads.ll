@@ -290,3 +290,29 @@ define i32 @tgt_last_byte_of_the_local(i64 %n) {
   call void @llvm.memset.p0.i64(ptr %q, i8 0, i64 %n, i1 false)
   ret i32 %first
 }
+
+; Where two paths join, one has loaded from %q twice, and the other has loaded once and divided.
+; expect: invalid "undefined"
+define i8 @src_two_loads_are_no_division(ptr %q, i1 noundef %c) {
+  br i1 %c, label %again, label %divides
+again:
+  br label %end
+divides:
+  br label %end
+end:
+  call void @llvm.assume(i1 true)
+  %v = load i8, ptr %q
+  ret i8 %v
+}
+define i8 @tgt_two_loads_are_no_division(ptr %q, i1 noundef %c) {
+  %v = load i8, ptr %q
+  br i1 %c, label %again, label %divides
+again:
+  %w = load i8, ptr %q
+  br label %end
+divides:
+  %d = udiv i8 9, 0
+  br label %end
+end:
+  ret i8 %v
+}

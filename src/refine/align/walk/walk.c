@@ -68,18 +68,18 @@ static uintptr_t join_values(void *context, uint32_t key, uintptr_t a, uintptr_t
                                    (const Node *)b);
 }
 
-static bool same_nodes(Nodes a, Nodes b)
+static bool has_all(Nodes nodes, Nodes wanted)
 {
-    for (uint32_t i = 0; i < a.count; i++)
-        if (!has_node(b, a.items[i]))
+    for (uint32_t i = 0; i < wanted.count; i++)
+        if (!has_node(nodes, wanted.items[i]))
             return false;
-    return a.count == b.count;
+    return true;
 }
 
 /* A hazard that is left has to be harmless on both paths. */
 static void join_hazards(Walk *walk, Path *a, Path *b)
 {
-    if (same_nodes(a->hazards, b->hazards))
+    if (has_all(a->hazards, b->hazards) && has_all(b->hazards, a->hazards))
         return;
     discharge_hazards_ahead(walk, a);
     discharge_hazards_ahead(walk, b);
