@@ -64,13 +64,16 @@ static bool captures_alike(Matcher *matcher, const Function *source, const Funct
 {
     Arena *arena = matcher->graph->arena;
     const Attributes *ours = NULL, *theirs = NULL;
+    FOR_EACH_INSTRUCTION (target, cast)
+        matcher->takes_addresses |= cast->opcode == OP_PTRTOINT || cast->opcode == OP_PTRTOADDR;
     for (uint32_t i = 0; i < target->parameter_count; i++) {
         const Attributes *promised = target->parameters[i]->attributes;
         if (!limits_captures(promised))
             continue;
         ours = ours ? ours : infer_attributes(arena, source).parameters;
         theirs = theirs ? theirs : infer_attributes(arena, target).parameters;
-        matcher->may_leak |= promised->denied_captures & ~theirs[i].denied_captures;
+        matcher->may_leak |= (promised->denied_captures & ~theirs[i].denied_captures) ||
+                             (promised->denied_return_captures & ~theirs[i].denied_return_captures);
         if ((promised->denied_captures & ours[i].denied_captures & ~theirs[i].denied_captures) ||
             (promised->denied_return_captures & ours[i].denied_return_captures &
              ~theirs[i].denied_return_captures))

@@ -225,6 +225,20 @@ static bool is_obvious(const Knowledge *knowledge, const Node *source, const Nod
             (definedness(knowledge, target) & KNOWN_NOT_POISON));
 }
 
+static bool is_refined(Matcher *matcher, Knowledge *knowledge, const Node *source,
+                       const Node *target)
+{
+    return is_obvious(knowledge, source, target) ||
+           by_any_means(matcher, knowledge, source, target);
+}
+
+/* Poison captures nothing, but what is put for it may. */
+static bool must_be_equivalent(const Matcher *matcher, const Node *target)
+{
+    return matcher->may_leak && !node_is_constant(target) &&
+           (matcher->takes_addresses || type_holds_pointer(target->value.type));
+}
+
 static bool compare(Matcher *matcher, Knowledge *knowledge, const Node *source, const Node *target)
 {
     if (source == target)
@@ -246,7 +260,8 @@ static bool compare(Matcher *matcher, Knowledge *knowledge, const Node *source, 
     const Node *ours = resolve(knowledge, source), *theirs = resolve(knowledge, target);
     matcher->depth++;
     bool is_proved =
-        is_obvious(knowledge, ours, theirs) || by_any_means(matcher, knowledge, ours, theirs);
+        is_refined(matcher, knowledge, ours, theirs) &&
+        (!must_be_equivalent(matcher, theirs) || is_refined(matcher, knowledge, theirs, ours));
     matcher->depth--;
     if (is_proved)
         learn_flags(knowledge, pair->id, KNOWN_PROVED);

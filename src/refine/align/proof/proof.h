@@ -42,6 +42,7 @@ typedef struct Matcher {
     uint32_t suspected_in;
     bool limits_pointers; /* the target promises something of the use of some, and not of all */
     bool may_leak;        /* its body does not plainly keep to what it says of captures */
+    bool takes_addresses; /* it makes an integer of some pointer */
     Assumptions assumes;  /* by any proof so far */
 } Matcher;
 

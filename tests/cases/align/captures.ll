@@ -1,0 +1,66 @@
+; Poison captures nothing. So a parameter that must not be captured cannot be put for it, even in a
+; function that does capture it on some other path.
+
+declare void @keeps(ptr)
+declare void @counts(i64)
+
+; expect: unproved
+define void @src_stored(ptr captures(none) %p, ptr %q, i1 noundef %c) {
+  %s = select i1 %c, ptr poison, ptr %p
+  store ptr %s, ptr %q
+  call void @counts(i64 0)
+  ret void
+}
+define void @tgt_stored(ptr captures(none) %p, ptr %q, i1 noundef %c) {
+  store ptr %p, ptr %q
+  call void @counts(i64 0)
+  ret void
+}
+
+; expect: unproved
+define void @src_passed(ptr captures(none) %p, i1 noundef %c) {
+  br i1 %c, label %real, label %none
+real:
+  call void @keeps(ptr %p)
+  ret void
+none:
+  call void @keeps(ptr poison)
+  ret void
+}
+define void @tgt_passed(ptr captures(none) %p, i1 noundef %c) {
+  call void @keeps(ptr %p)
+  ret void
+}
+
+; expect: unproved
+define void @src_address(ptr captures(none) %p, i1 noundef %c) {
+  br i1 %c, label %real, label %none
+real:
+  %a = ptrtoint ptr %p to i64
+  call void @counts(i64 %a)
+  ret void
+none:
+  call void @counts(i64 poison)
+  ret void
+}
+define void @tgt_address(ptr captures(none) %p, i1 noundef %c) {
+  %a = ptrtoint ptr %p to i64
+  call void @counts(i64 %a)
+  ret void
+}
+
+; expect: valid method=align
+define void @src_same_pointer(ptr captures(none) %p, i64 %i) {
+  %a = getelementptr i32, ptr %p, i64 1
+  call void @keeps(ptr %a)
+  %n = mul i64 %i, 2
+  call void @counts(i64 %n)
+  ret void
+}
+define void @tgt_same_pointer(ptr captures(none) %p, i64 %i) {
+  %a = getelementptr i8, ptr %p, i64 4
+  call void @keeps(ptr %a)
+  %n = shl i64 %i, 1
+  call void @counts(i64 %n)
+  ret void
+}
