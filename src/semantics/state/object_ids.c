@@ -182,29 +182,38 @@ static void name_local(Environment *env, Side side, const Value *local, bool by_
     map_put(&objects->by_definition, (uintptr_t)local, (uintptr_t)object);
 }
 
-static void note_compared(Environment *env, const Value *value)
+static void note_compared(Environment *env, const Value *value, uint32_t most)
 {
     Objects *objects = env->objects;
-    if (value->kind == VALUE_EXPRESSION)
-        note_compared(env, value->operands[0]);
+    bool has_parts = value->kind == VALUE_EXPRESSION || value->kind == VALUE_AGGREGATE;
+    for (uint32_t i = 0; has_parts && i < value->operand_count; i++)
+        note_compared(env, value->operands[i], most);
     if (value->kind != VALUE_GLOBAL || !value->global->initializer)
         return;
     NamedObject *object = (NamedObject *)object_defined_by(env, value->global);
-    bool is_new = object && objects->compared.count < MOST_COMPARED;
+    bool is_new = object && objects->compared.count < most;
     for (uint32_t i = 0; i < objects->compared.count; i++)
         is_new &= objects->compared.items[i] != object;
     if (is_new && object->globals[SOURCE])
         VEC_PUSH(env->arena, objects->compared, object);
 }
 
-/* Undef may choose between its arms, which is well defined only if they have the same object. */
+/* Undef may choose between arms or lanes, which is well defined only if they have the same object.
+ */
 static bool selects_outside_pointer(const Value *instruction)
 {
-    return instruction->opcode == OP_SELECT && type_holds_pointer(instruction->type) &&
-           (instruction->operands[1]->kind <= VALUE_INSTRUCTION ||
-            instruction->operands[2]->kind <= VALUE_INSTRUCTION);
+    bool has_lanes = false, has_outside = false;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const Value *operand = instruction->operands[i];
+        has_lanes |= operand->type->kind == TYPE_VECTOR;
+        has_outside |= type_holds_pointer(operand->type) && operand->kind <= VALUE_INSTRUCTION;
+    }
+    return (instruction->opcode == OP_SELECT || has_lanes) && has_outside &&
+           type_holds_pointer(instruction->type);
 }
 
+/* A twin may stand in for a constant that is only compared, but not for these: they have no limit.
+ */
 static void note_selected(Environment *env)
 {
     bool selects = false;
@@ -213,7 +222,7 @@ static void note_selected(Environment *env)
     FOR_EACH_INSTRUCTION (env->functions[SOURCE], user) {
         bool passes_on = type_holds_pointer(user->type) || user->opcode == OP_STORE;
         for (uint32_t i = 0; selects && passes_on && i < user->operand_count; i++)
-            note_compared(env, user->operands[i]);
+            note_compared(env, user->operands[i], UINT32_MAX);
     }
 }
 
@@ -227,7 +236,7 @@ static void survey_instruction(Environment *env, Side side, const Value *instruc
     Objects *objects = env->objects;
     objects->target_may_expose |= side == TARGET && may_expose(instruction);
     for (uint32_t i = 0; instruction->opcode == OP_ICMP && i < 2; i++)
-        note_compared(env, instruction->operands[i]);
+        note_compared(env, instruction->operands[i], MOST_COMPARED);
     if (instruction->opcode == OP_CALL) {
         for (uint32_t i = 0; instruction->call->name && i < objects->globals.count; i++) {
             const NamedObject *named = objects->globals.items[i];

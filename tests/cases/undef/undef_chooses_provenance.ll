@@ -29,3 +29,40 @@ define void @tgt_argument_is_the_constant(ptr %p, i1 %c) {
 end:
   ret void
 }
+
+@first = constant i8 1
+@second = constant i8 2
+@third = constant i8 3
+@fourth = constant i8 4
+
+; The same, however many other constants the function has.
+; expect: invalid undef-only
+define i1 @src_argument_is_the_fifth_constant(ptr %p, i1 %c, ptr noundef %q) {
+  %a = icmp eq ptr %q, @first
+  %b = icmp eq ptr %q, @second
+  %d = icmp eq ptr %q, @third
+  %e = icmp eq ptr %q, @fourth
+  %s = select i1 %c, ptr @table, ptr %p
+  %v = load i8, ptr %s
+  ret i1 %a
+}
+define i1 @tgt_argument_is_the_fifth_constant(ptr %p, i1 %c, ptr noundef %q) {
+  %a = icmp eq ptr %q, @first
+  br i1 %c, label %end, label %end
+end:
+  ret i1 %a
+}
+
+; An index may choose as a condition does.
+; expect: invalid undef-only
+define void @src_lane_is_the_constant(ptr %p, i1 %c) {
+  %both = insertelement <2 x ptr> <ptr @table, ptr poison>, ptr %p, i64 1
+  %s = extractelement <2 x ptr> %both, i1 %c
+  %v = load i8, ptr %s
+  ret void
+}
+define void @tgt_lane_is_the_constant(ptr %p, i1 %c) {
+  br i1 %c, label %end, label %end
+end:
+  ret void
+}
