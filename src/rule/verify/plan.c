@@ -1,6 +1,7 @@
 #include "rule/verify/plan.h"
 
 #include "base/text.h"
+#include "read/limits.h"
 
 enum { TYPICAL_WIDTH = 4 };
 
@@ -106,7 +107,8 @@ static int count_scalar_conditions(const RuleTree *tree, Shape shape)
     return count;
 }
 
-/* Each way to set the scalar conditions may be ruled out by a lane of its own. */
+/* Each way to set the scalar conditions may be ruled out by a lane of its own. Past the limit on
+ * lanes the instance is refused, and so the rule is not proved. */
 Shapes plan_tied_shapes(Arena *arena, const TypingPlan *plan)
 {
     Shapes shapes = {0};
@@ -115,7 +117,7 @@ Shapes plan_tied_shapes(Arena *arena, const TypingPlan *plan)
     for (unsigned groups = 1U << plan->tree->lane_groups; --groups;) {
         Shape shape = {.lanes = 2, .scalar_groups = groups};
         int conditions = count_scalar_conditions(plan->tree, shape);
-        for (int i = 1; i < conditions && shape.lanes < MAX_LISTED_LANES; i++)
+        for (int i = 1; i < conditions && shape.lanes <= LIMIT_LANES; i++)
             shape.lanes *= 2;
         if (conditions > 0)
             VEC_PUSH(arena, shapes, shape);

@@ -156,6 +156,12 @@ static const struct {
      "%t = select %b, %p, %q | %f = select %b, %u, %v | %r = select %a, %t, %f | => | "
      "%m = select %a, %p, %u | %n = select %a, %q, %v | %r = select %b, %m, %n",
      "with a scalar condition"},
+    /* It takes 17 lanes to rule out each of 17 values. */
+    {RULE_INVALID, NULL,
+     "%p = select undef, i5 1, 0 | %q = select undef, 2, 0 | %s = select undef, 4, 0 | "
+     "%t = select undef, 8, 0 | %u = select undef, -16, 0 | %a = or %p, %q | %b = or %a, %s | "
+     "%c = or %b, %t | %d = or %c, %u | %e = umin %d, -16 | %r = icmp eq %e, %x | => | %r = false",
+     "with a scalar condition"},
     {RULE_INVALID, NULL,
      "%r = select %c, i1 %x, %y | => | %s = select %c, %x, %y | %r = and %r, %s",
      "with a scalar condition"},
