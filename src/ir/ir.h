@@ -204,6 +204,7 @@ typedef struct Function {
     bool scalable;                      /* it depends on vscale, which the reader has fixed */
     unsigned vscale;
     bool vscale_is_largest; /* vscale_range allows no larger one */
+    bool masks_division;    /* by lanes that may be poison, which is read as undefined behaviour */
     bool reads_vscale;      /* some constant in it stands for a value that depends on vscale */
 } Function;
 

@@ -150,6 +150,14 @@ class Telling(Case):
         result = self.result(1, self.write("t.ll", FLAGGED_FABS))
         self.assertIn("by LLVM 23's it is valid", result["reason"])
 
+    def test_a_division_whose_mask_may_be_poison_names_the_reading(self):
+        division = "%r = call <2 x i4> @llvm.masked.udiv.v2i4(<2 x i4> %x, <2 x i4> %x, <2 x i1> %m)"
+        for promise, assumed in ("", ["poison-mask-is-ub"]), ("noundef", []):
+            signature = f"<2 x i4>(<2 x i4> %x, <2 x i1> {promise} %m)"
+            text = function("src", signature, division, "ret <2 x i4> %r")
+            text += function("tgt", signature, "ret <2 x i4> splat (i4 1)")
+            self.assertEqual(self.result(0, self.write("t.ll", text), "--llvm=23").get("assumes", []), assumed)
+
     def test_one_that_does_not_says_nothing(self):
         self.assertNotIn("assumes", self.result(0, self.write("t.ll", gives(*ZEROS[1][:2]))))
 

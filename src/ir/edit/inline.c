@@ -60,6 +60,7 @@ static bool needs_own_frame(const Value *user)
 static bool can_inline(const Function *caller, const Function *callee)
 {
     bool returns = false, can = !callee->scalable && !callee->reads_vscale &&
+                                !callee->masks_division &&
                                 callee->null_pointer_is_valid == caller->null_pointer_is_valid &&
                                 same_text(callee->frame, caller->frame);
     for (uint32_t i = 0; i < callee->parameter_count; i++) {

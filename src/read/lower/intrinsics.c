@@ -160,6 +160,7 @@ static bool become_masked(Lowering *lowering, Opcode opcode, Value *value)
         return false;
     const Type *type = value->type;
     const Value *mask = value->operands[2];
+    lowering->function->masks_division |= !attributes_or_none(mask->attributes)->noundef;
     Value *ones = new_aggregate(lowering, type), *poison = NEW(lowering->arena, Value);
     *poison = (Value){.kind = VALUE_POISON, .type = type};
     for (uint32_t i = 0; i < ones->operand_count; i++)

@@ -283,6 +283,9 @@ Outcome refine(Solver *solver, Arena *arena, const Function *source, const Funct
     difference = outcome.verdict == VERDICT_VALID ? global_difference(arena, source, target) : NULL;
     if (difference)
         outcome = (Outcome){VERDICT_UNSUPPORTED, .reason = difference};
+    if (source->masks_division &&
+        (outcome.verdict == VERDICT_VALID || outcome.verdict == VERDICT_BOUNDED))
+        outcome.assumes |= assuming(ASSUME_POISON_MASK);
     outcome.method = check.prover.method   ? check.prover.method
                      : is_decided(outcome) ? "simplify"
                                            : "none";
