@@ -273,6 +273,17 @@ static bool same_parameters(const Function *a, const Function *b)
     return same;
 }
 
+/* A slice returns a condition instead. */
+static const Value *not_returned(Arena *arena, const Value *parameter)
+{
+    Value *copy = arena_copy(arena, parameter, sizeof *copy);
+    Attributes *attributes =
+        arena_copy(arena, attributes_or_none(parameter->attributes), sizeof *attributes);
+    attributes->returned = false;
+    copy->attributes = attributes;
+    return copy;
+}
+
 Relation prove_relation(Solver *solver, const Conditions *source, const Value *from,
                         const Conditions *target, const Value *to, Deadline deadline)
 {
@@ -283,7 +294,8 @@ Relation prove_relation(Solver *solver, const Conditions *source, const Value *f
     Slicer slicer = {0};
     slicer.parameter_of_leaf.arena = &slicer.arena;
     for (uint32_t i = 0; i < source->function->parameter_count; i++)
-        VEC_PUSH(&slicer.arena, slicer.parameters, source->function->parameters[i]);
+        VEC_PUSH(&slicer.arena, slicer.parameters,
+                 not_returned(&slicer.arena, source->function->parameters[i]));
     Slice before = find_slice(&slicer, source, from), after = find_slice(&slicer, target, to);
 
     const Function *original = slice_function(&slicer, &before, false);

@@ -240,3 +240,18 @@ define i8 @tgt_access_through_an_integer(i64 noundef %a) {
   %r = load i8, ptr %p
   ret i8 %r
 }
+
+; The weights are compared on the conditions alone, which are not the argument that is returned.
+; expect: valid
+define ptr @src_returned_beside_weights(ptr returned %p, ptr %q, i8 %x) {
+  %c = icmp ugt i8 %x, 127
+  %s = select i1 %c, i8 1, i8 2, !prof !{!"branch_weights", i32 1, i32 9}
+  store i8 %s, ptr %q
+  ret ptr %p
+}
+define ptr @tgt_returned_beside_weights(ptr returned %p, ptr %q, i8 %x) {
+  %c = icmp slt i8 %x, 0
+  %s = select i1 %c, i8 1, i8 2, !prof !{!"branch_weights", i32 1, i32 9}
+  store i8 %s, ptr %q
+  ret ptr %p
+}
