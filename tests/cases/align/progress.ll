@@ -104,3 +104,67 @@ loop:
 exit:
   ret void
 }
+
+; A cycle with two entries may spin, though a loop beside it must not.
+; expect: valid method=align
+define void @src_two_entries(i1 noundef %c, i8 noundef %x) {
+entry:
+  br i1 %c, label %a, label %b
+a:
+  call void @tick(i8 %x)
+  br label %b
+b:
+  %twice = mul i8 %x, 2
+  call void @tick(i8 %twice)
+  br i1 %c, label %a, label %loop
+loop:
+  br i1 %c, label %loop, label %exit, !llvm.loop !0
+exit:
+  ret void
+}
+define void @tgt_two_entries(i1 noundef %c, i8 noundef %x) {
+entry:
+  br i1 %c, label %a, label %b
+a:
+  call void @tick(i8 %x)
+  br label %b
+b:
+  %twice = shl i8 %x, 1
+  call void @tick(i8 %twice)
+  br i1 %c, label %a, label %loop
+loop:
+  br i1 %c, label %loop, label %exit, !llvm.loop !2
+exit:
+  ret void
+}
+
+; Within a loop that must make progress, it may not.
+; expect: unproved
+define void @src_two_entries_in_a_loop(i1 noundef %c, i1 noundef %d, i1 noundef %e) {
+entry:
+  br label %loop
+loop:
+  br i1 %c, label %a, label %b
+a:
+  br label %b
+b:
+  br i1 %d, label %a, label %latch
+latch:
+  br i1 %e, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_two_entries_in_a_loop(i1 noundef %c, i1 noundef %d, i1 noundef %e) {
+entry:
+  br label %loop
+loop:
+  br i1 %c, label %a, label %b
+a:
+  br label %b
+b:
+  br i1 %d, label %a, label %latch
+latch:
+  br i1 %e, label %loop, label %exit, !llvm.loop !2
+exit:
+  ret void
+}

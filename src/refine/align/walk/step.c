@@ -313,7 +313,7 @@ void jump(Walk *walk, Path *path, Side side, const Block *to)
     if (to->index <= cursor->block->index)
         cursor->may_spin =
             (side == SOURCE && cursor->may_spin) ||
-            (role->some_latch_need_not && !function_must_progress(walk->surveys[side]->function));
+            (!role->must_progress && !function_must_progress(walk->surveys[side]->function));
     cursor->block = to;
     cursor->at = count;
     cursor->waits = role->is_join || role->is_header;

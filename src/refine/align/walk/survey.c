@@ -28,36 +28,7 @@ static void find_roles(Arena *arena, Survey *survey)
             role->is_join |= first_from[to] && first_from[to] != function->blocks[b];
             first_from[to] = function->blocks[b];
             role->is_header |= to <= b;
-            role->some_latch_need_not |= to <= b && !terminator->loop_must_progress;
         }
-    }
-}
-
-static bool all_latches_must_progress(const Function *function, const Loop *loop)
-{
-    for (uint32_t b = loop->header->index; b <= loop->last_block; b++) {
-        const Value *branch = block_terminator(function->blocks[b]);
-        for (uint32_t i = 0; i < branch->block_count; i++)
-            if (branch->blocks[i] == loop->header && !branch->loop_must_progress)
-                return false;
-    }
-    return true;
-}
-
-/* What a loop promises takes in the loops inside it. Where it is not clear which those are, the
- * target's is taken to hold of all, and the source's of none. */
-static void inherit_progress(Survey *survey, const Loops *loops, Side side)
-{
-    const Function *function = survey->function;
-    bool any_must = false;
-    for (uint32_t b = 0; b < function->block_count; b++)
-        any_must |= block_terminator(function->blocks[b])->loop_must_progress;
-    for (uint32_t b = 0; any_must && b < function->block_count; b++) {
-        BlockRole *role = &survey->blocks[b];
-        role->some_latch_need_not &= !loops->is_irreducible || side == SOURCE;
-        for (const Loop *loop = loops->is_irreducible ? NULL : loop_of(loops, function->blocks[b]);
-             loop && role->some_latch_need_not; loop = loop->parent)
-            role->some_latch_need_not = !all_latches_must_progress(function, loop);
     }
 }
 
@@ -171,7 +142,7 @@ const Survey *survey_function(Graph *graph, const Function *function, Side side,
                        .spares_locals = NEW_ARRAY(arena, bool, function->value_count)};
     find_roles(arena, survey);
     const Loops *loops = find_loops(arena, function);
-    inherit_progress(survey, loops, side);
+    find_progress(arena, survey, side);
     rank_blocks(survey, loops, NULL, &(uint32_t){0});
     find_extents(arena, survey, merges_loops);
     find_scopes(graph, survey);

@@ -13,7 +13,7 @@ typedef struct BlockRole {
     bool is_join, is_header;
     /* Of a header. */
     uint32_t first_rank, last_rank;
-    bool some_latch_need_not; /* make progress */
+    bool must_progress; /* by the metadata of its loop, or of one around it */
 } BlockRole;
 
 typedef struct Survey {
@@ -56,6 +56,9 @@ static inline bool same_name(const char *a, const char *b)
 {
     return is_worded(a) && b && strcmp(a, b) == 0;
 }
+
+/* progress.c */
+void find_progress(Arena *arena, Survey *survey, Side side);
 
 /* escapes.c */
 void find_escapes(Arena *arena, Survey *survey);
