@@ -212,9 +212,9 @@ void selcheck_history_free(selcheck_history *history);
 /* Takes a module, or a part of one, as LLVM printed it between two passes. Returns how many of its
  * functions are not as they were last seen. The calls below tell of those, until the next dump. */
 size_t selcheck_history_add(selcheck_history *history, const char *dump, size_t size);
-/* The same, after a pass that narrows local functions to what their callers pass. Such a change
- * "rests on callers": its source is narrowed too, and the callers that must keep to that count as
- * changed. */
+/* The same, after a pass that changes functions together with their callers. Such a change "rests
+ * on callers": its texts say what the others rely on or check, and the callers that must keep to
+ * that count as changed. */
 size_t selcheck_history_add_with_callers(selcheck_history *history, const char *dump, size_t size);
 bool selcheck_history_rests_on_callers(selcheck_history *history, size_t index);
 const char *selcheck_history_function(const selcheck_history *history, size_t index);

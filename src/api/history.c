@@ -21,7 +21,6 @@ typedef struct Sighting {
 typedef struct FunctionChange {
     Sighting before;
     const Entity *after;
-    bool may_rest_on_callers;
     Excerpts excerpts; /* made on request */
 } FunctionChange;
 
@@ -31,8 +30,10 @@ struct selcheck_history {
     VEC(Sighting *) sightings;
     NameMap exact; /* those of them that show an exact definition */
 
-    Dump *latest;
-    KnownCalls calls; /* of that, if it has changes */
+    Dump *latest, *previous;
+    KnownCalls calls; /* of the latest, if it has changes */
+    Linking *linking; /* of the two, after a pass that sees the whole module; or NULL */
+    Arena linked;
     VEC(FunctionChange) changes;
     Arena excerpts; /* of one change at a time */
     size_t excerpted;
@@ -59,7 +60,10 @@ static void forget_changes(selcheck_history *history)
     for (uint32_t i = 0; i < history->changes.count; i++)
         release(history->changes.items[i].before.dump);
     history->changes.count = 0;
-    release(history->latest);
+    history->linking = NULL;
+    arena_free(&history->linked);
+    release(history->previous);
+    history->previous = history->latest;
 }
 
 void selcheck_history_free(selcheck_history *history)
@@ -67,6 +71,7 @@ void selcheck_history_free(selcheck_history *history)
     if (!history)
         return;
     forget_changes(history);
+    release(history->latest);
     for (uint32_t i = 0; i < history->sightings.count; i++)
         release(history->sightings.items[i]->dump);
     arena_free(&history->excerpts);
@@ -101,39 +106,6 @@ static DumpComparison *comparison_with(const selcheck_history *history, Map *com
     return comparison;
 }
 
-/* A function that the pass has added has no step, so nothing would check its calls. */
-static bool has_known_callers(const selcheck_history *history, const Entity *function)
-{
-    const CallSites *sites = known_calls_of(&history->calls, function);
-    for (uint32_t i = 0; sites && i < sites->count; i++)
-        if (!name_get(&history->by_name, sites->items[i].caller->name))
-            return false;
-    return sites && name_get(&history->by_name, function->name);
-}
-
-typedef struct CallerFacts {
-    Map narrowed; /* the functions that may be checked for their callers only */
-    Map obliged;  /* those that call one whose parameters have new facts */
-} CallerFacts;
-
-static void find_caller_facts(const selcheck_history *history, CallerFacts *facts)
-{
-    const Outline *dump = &history->latest->outline;
-    for (uint32_t i = 0; i < dump->entities.count; i++) {
-        const Entity *function = &dump->entities.items[i];
-        if (!has_known_callers(history, function))
-            continue;
-        map_put(&facts->narrowed, (uintptr_t)function, true);
-        const Sighting *earlier = name_get(&history->by_name, function->name);
-        if (!has_new_parameter_facts(facts->obliged.arena,
-                                     (EntityPair){earlier->function, function}))
-            continue;
-        const CallSites *sites = known_calls_of(&history->calls, function);
-        for (uint32_t s = 0; s < sites->count; s++)
-            map_put(&facts->obliged, (uintptr_t)sites->items[s].caller, true);
-    }
-}
-
 static size_t add_dump(selcheck_history *history, const char *text, size_t size, bool with_callers)
 {
     forget_changes(history);
@@ -142,10 +114,14 @@ static size_t add_dump(selcheck_history *history, const char *text, size_t size,
     dump->users = 1;
     Arena scratch = {0};
     Map comparisons = {.arena = &scratch};
-    CallerFacts facts = {{.arena = &scratch}, {.arena = &scratch}};
-    if (with_callers) {
+    Map bound = {.arena = &scratch};
+    if (with_callers)
         history->calls = find_known_calls(&dump->arena, &dump->outline);
-        find_caller_facts(history, &facts);
+    if (with_callers && history->previous && shows_whole_module(&history->previous->outline) &&
+        shows_whole_module(&dump->outline)) {
+        history->linking = linking_new(&history->linked, &history->previous->outline,
+                                       &dump->outline, &history->calls);
+        bound = find_bound_callers(history->linking);
     }
     for (uint32_t i = 0; i < dump->outline.entities.count; i++) {
         const Entity *function = &dump->outline.entities.items[i];
@@ -154,15 +130,13 @@ static size_t add_dump(selcheck_history *history, const char *text, size_t size,
         Sighting *sighting = sighting_of(history, function->name);
         if (sighting->dump == dump)
             continue;
-        if (!sighting->dump || (!map_get(&facts.obliged, (uintptr_t)function) &&
+        if (!sighting->dump || (!map_get(&bound, (uintptr_t)function) &&
                                 is_unchanged(comparison_with(history, &comparisons, sighting->dump),
                                              (EntityPair){sighting->function, function})))
             release(sighting->dump);
         else
             VEC_PUSH(&history->arena, history->changes,
-                     (FunctionChange){*sighting, .after = function,
-                                      .may_rest_on_callers =
-                                          map_get(&facts.narrowed, (uintptr_t)function)});
+                     (FunctionChange){*sighting, .after = function});
         *sighting = (Sighting){dump, function, sighting->name};
         name_put(&history->exact, sighting->name, is_exact_definition(function) ? sighting : NULL);
         dump->users++;
@@ -194,12 +168,13 @@ static const Excerpts *excerpts_of(selcheck_history *history, size_t index)
     if (!change->excerpts.before || history->excerpted != index) {
         arena_free(&history->excerpts);
         history->excerpted = index;
-        change->excerpts = excerpt_change(&history->excerpts,
-                                          &(DumpChange){&change->before.dump->outline,
-                                                        &history->latest->outline,
-                                                        {change->before.function, change->after},
-                                                        &history->calls,
-                                                        change->may_rest_on_callers});
+        change->excerpts = excerpt_change(
+            &history->excerpts,
+            &(DumpChange){&change->before.dump->outline,
+                          &history->latest->outline,
+                          {change->before.function, change->after},
+                          &history->calls,
+                          change->before.dump == history->previous ? history->linking : NULL});
     }
     return &change->excerpts;
 }

@@ -107,6 +107,13 @@ class Case(unittest.TestCase):
         path.chmod(0o755)
         return str(path)
 
+    def printer(self, name, *dumps, output=""):
+        """An optimizer that prints these dumps, each a pass and a module."""
+        text = "".join(f"*** IR Dump {banner} ***\n{module}" for banner, module in dumps)
+        self.write(f"{name}.dumps", text)
+        self.write(f"{name}.output", f"; ModuleID = 'a'\n{output}")
+        return "--opt=" + self.script(name, f"cat {name}.dumps >&2; cat {name}.output")
+
     def read(self, name):
         return (self.directory / name).read_text()
 

@@ -37,13 +37,6 @@ def steps(report):
 
 
 class Steps(Case):
-    def printer(self, name, *dumps, output=""):
-        """An optimizer that prints these dumps, each a pass and a module."""
-        text = "".join(f"*** IR Dump {banner} ***\n{module}" for banner, module in dumps)
-        self.write(f"{name}.dumps", text)
-        self.write(f"{name}.output", f"; ModuleID = 'a'\n{output}")
-        return "--opt=" + self.script(name, f"cat {name}.dumps >&2; cat {name}.output")
-
     def survey(self, *arguments):
         """Of a real program, whose steps need not all be decided."""
         allowed = "--allow=bounded,unknown,unsupported"
@@ -121,48 +114,6 @@ class Steps(Case):
         for plugin in [[], ["--plugin=none"]]:
             report = self.report(0, "opt", OPT, "--each-pass", "--passes=globalopt", module, *plugin)
             self.assertEqual(steps(report), [("g", "GlobalOptPass"), ("f", "GlobalOptPass")])
-
-    def propagated(self, status, before, after, more="", added=""):
-        """Each side is @g's parameter and result, and what @f and @h pass to it."""
-
-        def module(parameter, result, *arguments):
-            callee = function("g", f"internal i8(i8 {parameter})", f"%r = udiv i8 {result}, 4", "ret i8 %r")
-            callers = [
-                function(name, "i8(i8 %y)", "%m = and i8 %y, 3", f"%r = call i8 @g(i8 {argument})", "ret i8 %r")
-                for name, argument in zip("fh", arguments)
-            ]
-            return f"; ModuleID = 'a'\n{more}{callee}{''.join(callers)}"
-
-        opt = self.printer("opt", ("At Start", module(*before)), ("After IPSCCPPass", module(*after) + added))
-        report = self.report(status, "opt", opt, "--each-pass", "--passes=x", self.write("a.ll", ""))
-        return {result["name"]: result.get("assumes", result["verdict"]) for result in report["results"]}
-
-    def test_a_constant_argument_counts_only_if_every_call_passes_it(self):
-        before, after = ("%x", "%x", 8, 8), ("%x", "8", 8, 8)
-        self.assertEqual(self.propagated(0, before, after), {"g": ["known-callers"]})
-        self.propagated(3, before, ("%x", "4", 8, 8))
-        self.propagated(3, ("%x", "%x", 8, 4), ("%x", "8", 8, 4))
-        self.propagated(3, ("%x", "%x", "%y", 8), ("%x", "8", "%y", 8))
-        self.propagated(3, before, after, more="@hook = global ptr @g\n")
-
-    def test_each_caller_is_held_to_a_new_range(self):
-        def check(status, second, **more):
-            after = ("range(i8 0, 4) %x", "0", "%m", second)
-            return self.propagated(status, ("%x", "%x", "%m", second), after, **more)
-
-        self.assertEqual(check(0, 2), {"g": ["known-callers"], "f": "valid", "h": "valid"})
-        for outside in ["%y", 4]:
-            self.assertEqual(check(3, outside)["h"], "unsupported")
-        clone = function("clone", "i8()", "%r = call i8 @g(i8 9)", "ret i8 %r")
-        self.assertEqual(check(3, 2, added=clone), {"g": "unsupported"})
-
-    def test_ipsccp_on_a_function_that_is_called_and_one_that_is_not(self):
-        body = ["%c = icmp eq ptr %p, null", "%r = select i1 %c, i8 %y, i8 %x", "store i8 %r, ptr %p"]
-        text = "".join(function(name, "internal void(ptr %p, i8 %x, i8 %y)", *body, "ret void") for name in "gd")
-        text += function("f", "void(ptr nonnull %p, i8 %y)", "call void @g(ptr %p, i8 3, i8 %y)", "ret void")
-        report = self.report(0, "opt", OPT, "--each-pass", "--passes=ipsccp", self.write("a.ll", text))
-        assumed = {result["name"]: result.get("assumes") for result in report["results"]}
-        self.assertEqual(assumed, {"g": ["known-callers"], "d": ["known-callers"], "f": None})
 
     def test_the_plugin_shows_a_variable_that_no_function_uses(self):
         module = self.write("a.ll", "@hook = global ptr @f\n" + plain_or("f"))

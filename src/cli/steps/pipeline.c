@@ -19,6 +19,18 @@ typedef struct DumpReader {
     unsigned number, steps;
 } DumpReader;
 
+bool is_whole_module_pass(const char *pass)
+{
+    static const char *const passes[] = {
+        "IPSCCPPass",     "DeadArgumentEliminationPass", "GlobalOptPass",
+        "AttributorPass", "AttributorCGSCCPass",         "ArgumentPromotionPass",
+    };
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        if (!strcmp(pass, passes[i]))
+            return true;
+    return false;
+}
+
 static const char *after_prefix(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) ? NULL : text + strlen(prefix);
@@ -26,9 +38,9 @@ static const char *after_prefix(const char *text, const char *prefix)
 
 static void take_dump(DumpReader *reader, const char *pass, const char *text, size_t size)
 {
-    size_t count = strcmp(pass, "IPSCCPPass")
-                       ? selcheck_history_add(reader->history, text, size)
-                       : selcheck_history_add_with_callers(reader->history, text, size);
+    size_t count = is_whole_module_pass(pass)
+                       ? selcheck_history_add_with_callers(reader->history, text, size)
+                       : selcheck_history_add(reader->history, text, size);
     for (size_t i = 0; i < count; i++)
         reader->listener->take(reader->listener->self,
                                &(PassStep){selcheck_history_function(reader->history, i), pass,

@@ -46,4 +46,8 @@ char *follow_pipeline(const Options *options, const Pipeline *pipeline,
 /* The largest `number` that a step can have, from a run that prints no IR; 0 if not known. */
 unsigned count_passes(const Options *options, const Pipeline *pipeline);
 
+/* Does the pass change a function by what it knows of its callers or of the whole module, which a
+ * check of one function does not see? */
+bool is_whole_module_pass(const char *pass);
+
 #endif

@@ -1,5 +1,6 @@
 #include "cli/steps/step_worker.h"
 
+#include "cli/steps/pipeline.h"
 #include "cli/steps/reducer.h"
 #include "cli/work/cache.h"
 #include "cli/work/emit.h"
@@ -7,18 +8,6 @@
 #include <stdlib.h>
 
 static const char default_directory[] = "selcheck-passes";
-
-bool is_whole_module_pass(const char *pass)
-{
-    static const char *const passes[] = {
-        "IPSCCPPass",     "DeadArgumentEliminationPass", "GlobalOptPass",
-        "AttributorPass", "AttributorCGSCCPass",         "ArgumentPromotionPass",
-    };
-    for (size_t i = 0; i < COUNT_OF(passes); i++)
-        if (!strcmp(pass, passes[i]))
-            return true;
-    return false;
-}
 
 void excuse_whole_module_pass(json_t *result, const char *pass)
 {

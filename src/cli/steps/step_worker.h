@@ -26,10 +26,7 @@ selcheck_batch *read_step(const Worker *worker, const StepJob *step, const char 
 /* The members "before" and "after" of a result's "pass"; NULL if they cannot be written. */
 json_t *save_step(const Worker *worker, const StepJob *step);
 
-/* Does the pass change a function by what it knows of its callers or of the whole module, which a
- * check of one function does not see? */
-bool is_whole_module_pass(const char *pass);
-/* Makes an invalid result unsupported, for that reason. */
+/* Makes an invalid result unsupported, as it is of a pass that sees the whole module. */
 void excuse_whole_module_pass(json_t *result, const char *pass);
 
 #endif

@@ -30,11 +30,16 @@ static void record_mentions(Arena *arena, const Outline *dump, const Entity *use
     }
 }
 
-KnownCalls find_known_calls(Arena *arena, const Outline *dump)
+bool shows_whole_module(const Outline *dump)
 {
     static const char whole[] = "; ModuleID = ";
+    return !strncmp(dump->text + strspn(dump->text, "\n"), whole, strlen(whole));
+}
+
+KnownCalls find_known_calls(Arena *arena, const Outline *dump)
+{
     KnownCalls known = {.sites.arena = arena};
-    if (strncmp(dump->text + strspn(dump->text, "\n"), whole, strlen(whole)) != 0)
+    if (!shows_whole_module(dump))
         return known;
     const Entity *entities = dump->entities.items, *end = entities + dump->entities.count;
     bool has_any = false;

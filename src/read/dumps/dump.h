@@ -54,8 +54,11 @@ typedef struct CallSite {
 
 typedef VEC(CallSite) CallSites;
 
+/* It does if it has a ModuleID. */
+bool shows_whole_module(const Outline *dump);
+
 /* The calls of each local function that is never used but as a callee. There are none unless the
- * dump has a ModuleID, and so shows the whole module. */
+ * dump shows the whole module. */
 typedef struct KnownCalls {
     Map sites;
 } KnownCalls;
@@ -70,14 +73,16 @@ bool has_become_fast(const Outline *before, const KnownCalls *known, const Entit
 Token word_before(const char *text, const char *place, const char *words);
 bool has_word_before(const char *text, const char *place, const char *words);
 
-/* arguments.c */
+/* linked/interface.c */
 
-/* Do the parameters differ in nonnull or range, and in nothing else? */
-bool has_new_parameter_facts(Arena *arena, EntityPair function);
-/* The earlier definition, narrowed to what the later dump's calls pass; NULL if that is no news.
- * Where the parameters have new facts, every caller has to be checked against them. */
-const char *with_known_arguments(Arena *arena, const Outline *before, EntityPair function,
-                                 const CallSites *sites);
+/* What functions and their callers agree on, in two dumps of the whole module. */
+typedef struct Linking Linking;
+
+Linking *linking_new(Arena *arena, const Outline *before, const Outline *after,
+                     const KnownCalls *calls);
+/* The set of the later functions that need a step, even if they have not changed. */
+Map find_bound_callers(Linking *linking);
+bool is_never_called(const Linking *linking, const Entity *function);
 
 /* excerpt.c */
 
@@ -85,12 +90,12 @@ typedef struct DumpChange {
     const Outline *before, *after;
     EntityPair function;
     const KnownCalls *calls; /* of `after` */
-    bool may_rest_on_callers;
+    Linking *linking;        /* of the two, or NULL if the function is to be taken alone */
 } DumpChange;
 
 typedef struct Excerpts {
     const char *before, *after;
-    bool rest_on_callers; /* they stand for the change only where the module's calls lead */
+    bool rest_on_callers; /* they stand for the change only in this module */
 } Excerpts;
 
 /* Each is a module with the function and what it needs, whose text does not depend on the rest of

@@ -1,4 +1,4 @@
-#include "read/dumps/dump.h"
+#include "read/dumps/linked/linked.h"
 #include "read/lower/lower.h"
 #include "read/module/extract.h"
 
@@ -68,6 +68,7 @@ typedef struct ExcerptWriter {
     const Extraction *extraction;
     const Outline *other; /* the dump of the other side */
     Map without_fastcc;   /* a set of functions */
+    const Map *texts;     /* of the entities that are restated */
     Text out;
     Entities numbered; /* in the order of mention */
     Map names;         /* of those */
@@ -111,10 +112,9 @@ static const char *new_name(ExcerptWriter *writer, const Entity *entity)
     return name;
 }
 
-/* `text` stands in for the entity's own, if it is not NULL. */
-static void write_entity(ExcerptWriter *writer, const Entity *entity, const char *text)
+static void write_entity(ExcerptWriter *writer, const Entity *entity)
 {
-    const char *start;
+    const char *start, *text = map_get_pointer(writer->texts, entity);
     text = text ? text : extracted_text(writer->extraction, entity);
     Lexer rest = string_lexer(text);
     text_puts(&writer->out, rank_of(entity) == RANK_FUNCTION && writer->out.length ? "\n" : "");
@@ -158,20 +158,66 @@ static void write_interposition(ExcerptWriter *writer, const Outline *dump)
             text_printf(&writer->out, "\n!llvm.module.flags = !{%s}\n", new_name(writer, flag));
 }
 
-static const char *excerpt(Arena *arena, const DumpChange *change, bool is_after,
-                           const NameMap *inlined, const char *own_text)
+/* One side of a change. */
+typedef struct Cutting {
+    Moment moment;
+    const Entity *function;
+    Extraction extraction;
+    Map texts;
+} Cutting;
+
+static Cutting cut_out(Arena *arena, const DumpChange *change, Moment moment,
+                       const NameMap *inlined)
 {
-    const Entity *function = is_after ? change->function.after : change->function.before;
+    const Entity *function = moment == AFTER ? change->function.after : change->function.before;
     Extraction extraction =
-        extract_function(arena, is_after ? change->after : change->before, function, false);
+        extract_function(arena, moment == AFTER ? change->after : change->before, function, false);
     for (uint32_t i = 0; i < extraction.entities.count; i++)
         if (keeps_body(inlined, extraction.entities.items[i]))
             extract_also(&extraction, extraction.entities.items[i]);
+    return (Cutting){moment, function, extraction, .texts.arena = arena};
+}
+
+/* False if another function has its body there, which would not fit the new headers. */
+static bool restate(const DumpChange *change, Cutting *cutting)
+{
+    Extraction *extraction = &cutting->extraction;
+    const char *own = restated_definition(change->linking, change->function, cutting->moment);
+    if (own) {
+        map_put_pointer(&cutting->texts, cutting->function, own);
+        extract_references(extraction, own);
+    }
+    for (uint32_t i = 0; i < extraction->entities.count; i++) {
+        const Entity *entity = extraction->entities.items[i];
+        const char *text = NULL;
+        if (entity->body && entity != cutting->function) {
+            text = extracted_text(extraction, entity);
+            if (strncmp(text, "declare", strlen("declare")) != 0 && !strstr(text, STAND_IN_BODY))
+                return false;
+            text = restated_declaration(change->linking, entity->name, text, cutting->moment);
+        } else if (rank_of(entity) == RANK_VARIABLE && *entity->name == '@' &&
+                   cutting->moment == BEFORE) {
+            text = restated_variable(change->linking, entity);
+        }
+        if (text) {
+            map_put_pointer(&cutting->texts, entity, text);
+            extract_references(extraction, text);
+        }
+    }
+    return true;
+}
+
+static const char *excerpt(Arena *arena, const DumpChange *change, const Cutting *cutting)
+{
+    const Entity *function = cutting->function;
+    Extraction extraction = cutting->extraction;
+    bool is_after = cutting->moment == AFTER;
     qsort((void *)extraction.entities.items, extraction.entities.count, sizeof(const Entity *),
           compare_entities);
     ExcerptWriter writer = {&extraction,
                             is_after ? change->before : change->after,
                             .without_fastcc.arena = arena,
+                            .texts = &cutting->texts,
                             .out.arena = arena,
                             .names.arena = arena,
                             .taken = name_map(arena)};
@@ -184,26 +230,40 @@ static const char *excerpt(Arena *arena, const DumpChange *change, bool is_after
             const Entity *entity = extraction.entities.items[i];
             bool is_late = entity != function && rank_of(entity) == RANK_FUNCTION;
             if (is_late == late && (!is_numbered(entity) || *entity->name == '%'))
-                write_entity(&writer, entity, entity == function ? own_text : NULL);
+                write_entity(&writer, entity);
         }
     }
     write_interposition(&writer, extraction.outline);
     text_puts(&writer.out, writer.numbered.count ? "\n" : "");
     for (uint32_t i = 0; i < writer.numbered.count; i++)
-        write_entity(&writer, writer.numbered.items[i], NULL);
+        write_entity(&writer, writer.numbered.items[i]);
     return text_string(&writer.out);
+}
+
+/* Both are NULL if there is nothing to restate, or no way to. */
+static Excerpts linked_excerpts(Arena *arena, const DumpChange *change)
+{
+    NameMap none = name_map(arena);
+    Cutting after = cut_out(arena, change, AFTER, &none);
+    /* A function that nothing calls any more may become anything. */
+    if (is_never_called(change->linking, change->function.after)) {
+        const char *text = excerpt(arena, change, &after);
+        return (Excerpts){text, text, true};
+    }
+    Cutting before = cut_out(arena, change, BEFORE, &none);
+    if (!restate(change, &before) || !restate(change, &after) ||
+        before.texts.count + after.texts.count == 0)
+        return (Excerpts){0};
+    return (Excerpts){excerpt(arena, change, &before), excerpt(arena, change, &after), true};
 }
 
 Excerpts excerpt_change(Arena *arena, const DumpChange *change)
 {
+    Excerpts linked = change->linking ? linked_excerpts(arena, change) : (Excerpts){0};
+    if (linked.before)
+        return linked;
     NameMap inlined = possibly_inlined(arena, change->before, change->function);
-    const char *after = excerpt(arena, change, true, &inlined, NULL);
-    const CallSites *sites =
-        change->may_rest_on_callers ? known_calls_of(change->calls, change->function.after) : NULL;
-    /* A function that nothing calls any more may become anything. */
-    if (sites && !sites->count)
-        return (Excerpts){after, after, true};
-    const char *narrowed =
-        sites ? with_known_arguments(arena, change->before, change->function, sites) : NULL;
-    return (Excerpts){excerpt(arena, change, false, &inlined, narrowed), after, narrowed != NULL};
+    Cutting before = cut_out(arena, change, BEFORE, &inlined),
+            after = cut_out(arena, change, AFTER, &inlined);
+    return (Excerpts){excerpt(arena, change, &before), excerpt(arena, change, &after), false};
 }
