@@ -175,10 +175,11 @@ static void note_mixed_pointer(Run *run, const Byte *bytes, uint64_t size)
 {
     const Value *load = run->instruction;
     bool is_stored_back = false;
-    for (uint32_t i = 0; i < load->block->instruction_count; i++) {
-        const Value *store = load->block->instructions[i];
-        is_stored_back |= store->opcode == OP_STORE && store->operands[1] == load->operands[0] &&
-                          (store->operands[0] == load || store->operands[0]->opcode == OP_SELECT);
+    FOR_EACH_INSTRUCTION (run->function, store) {
+        const Value *stored = store->opcode == OP_STORE ? store->operands[0] : NULL;
+        is_stored_back |=
+            stored && stored->kind == VALUE_INSTRUCTION && type_holds_pointer(stored->type) &&
+            (stored == load || stored->opcode == OP_SELECT || stored->opcode == OP_PHI);
     }
     Term is_mixed = TERM_FALSE;
     for (uint64_t i = 1; is_stored_back && i < size; i++)

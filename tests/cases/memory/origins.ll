@@ -209,3 +209,20 @@ define void @tgt_blind_callee() {
   call void @llvm.lifetime.start.p0(ptr %a)
   ret void
 }
+
+; Only bytes of two pointers would tell, wherever the store is and however its address is made.
+; expect: valid
+define void @src_stored_back_on_one_path(ptr %s, i1 noundef %c) {
+  %from = getelementptr i8, ptr %s, i64 8
+  %v = load ptr, ptr %from
+  br i1 %c, label %back, label %end
+back:
+  %to = getelementptr i8, ptr %s, i64 8
+  store ptr %v, ptr %to
+  br label %end
+end:
+  ret void
+}
+define void @tgt_stored_back_on_one_path(ptr %s, i1 noundef %c) {
+  ret void
+}
