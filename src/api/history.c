@@ -1,7 +1,7 @@
 /* Following a module through an optimizer, and cutting down what it gets wrong. */
 #include "api/context.h"
-#include "read/dumps/dump.h"
 #include "read/dumps/reduce.h"
+#include "read/dumps/steps/excerpt.h"
 
 #include <stdlib.h>
 

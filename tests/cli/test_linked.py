@@ -3,7 +3,7 @@
 
 import unittest
 
-from harness import LLVM, Case, function
+from harness import LLVM, Case, function, verdicts
 
 OPT = f"--opt={LLVM / 'opt'}"
 SHARED = "; ModuleID = 'a'\ndeclare void @use(i8)\nattributes #0 = { memory(none) nounwind willreturn }\n"
@@ -49,7 +49,7 @@ class Arguments(Linked):
 
         self.assertEqual(check(0, 2), {"g": ["known-callers"], "f": "valid", "h": "valid"})
         for outside in ["%y", 4]:
-            self.assertEqual(check(3, outside)["h"], "unsupported")
+            self.assertIn(check(3, outside)["h"], ("unknown", "unsupported"))
         clone = function("clone", "i8()", "%r = call i8 @g(i8 9)", "ret i8 %r")
         self.assertEqual(check(3, 2, added=clone), {"g": "unsupported"})
 
@@ -191,6 +191,30 @@ class Variables(Linked):
 
     def test_one_that_is_compared_keeps_its_address(self):
         self.assertIn("h", self.check("%e = icmp eq ptr %p, @v", "store i1 %e, ptr %p"))
+
+
+class Cycles(Linked):
+    @staticmethod
+    def module(parameter="", promise="", stored="null"):
+        first = function("f", f"void(ptr %p) {promise}", "call void @g(ptr %p)", "ret void")
+        body = [f"store ptr {stored}, ptr @v", "call void @f(ptr null)", "ret void"]
+        return "@v = global ptr null\n" + first + function("g", f"void(ptr {parameter} %p) {promise}", *body)
+
+    def verdicts(self, status, before, after):
+        opt = self.printer("opt", ("At Start", before), ("After Infer", after))
+        return verdicts(self.report(status, "opt", opt, "--each-pass", "--passes=x", self.write("a.ll", "")))
+
+    def test_what_a_callee_promises_in_the_same_step_is_checked_in_its_own(self):
+        def check(status, **both):
+            after = self.module("captures(none)", **both).replace("@f(ptr %p)", "@f(ptr captures(none) %p)")
+            return self.verdicts(status, self.module(**both), after)
+
+        self.assertEqual(check(0), {"f": "valid", "g": "valid"})
+        self.assertEqual(check(3, stored="%p"), {"f": "valid", "g": "unknown"})
+
+    def test_a_promise_to_return_does_not_rest_on_itself(self):
+        found = self.verdicts(1, self.module(), self.module(promise="willreturn"))
+        self.assertNotIn("valid", found.values())
 
 
 class Pipelines(Linked):

@@ -11,8 +11,7 @@ static bool is_parameter_name(Token previous, Token token, Lexer rest)
            !token_is_mark(previous, ',') && (token_is_mark(next, ',') || token_is_mark(next, ')'));
 }
 
-/* What a call may rely on. It is the same text whether the dump defines the function or not. */
-static const char *promises_of(Arena *arena, const Outline *dump, const Entity *function)
+const char *promises_text(Arena *arena, const Outline *dump, const Entity *function)
 {
     Text text = {.arena = arena};
     Lexer lexer = {.at = function->start, .end = function->body ? function->body : function->end};
@@ -39,8 +38,8 @@ static bool is_same_callee(DumpComparison *comparison, const Entity *before, con
     if (name_get(comparison->exact, before->name) ||
         map_get_pointer(&comparison->partners, before) == after)
         return true;
-    if (strcmp(promises_of(comparison->arena, comparison->before, before),
-               promises_of(comparison->arena, comparison->after, after)) != 0)
+    if (strcmp(promises_text(comparison->arena, comparison->before, before),
+               promises_text(comparison->arena, comparison->after, after)) != 0)
         return false;
     map_put_pointer(&comparison->partners, before, after);
     return true;

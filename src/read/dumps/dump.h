@@ -43,6 +43,8 @@ typedef struct DumpComparison {
  * is declared of its callees? */
 bool is_unchanged(DumpComparison *comparison, EntityPair function);
 
+/* What a call may rely on. It is the same text whether the dump defines the function or not. */
+const char *promises_text(Arena *arena, const Outline *dump, const Entity *function);
 bool is_exact_definition(const Entity *function);
 
 /* calls.c */
@@ -72,34 +74,5 @@ bool has_become_fast(const Outline *before, const KnownCalls *known, const Entit
 /* The first of the words on the line of `text` that leads up to `place`, or TOKEN_END. */
 Token word_before(const char *text, const char *place, const char *words);
 bool has_word_before(const char *text, const char *place, const char *words);
-
-/* linked/interface.c */
-
-/* What functions and their callers agree on, in two dumps of the whole module. */
-typedef struct Linking Linking;
-
-Linking *linking_new(Arena *arena, const Outline *before, const Outline *after,
-                     const KnownCalls *calls);
-/* The set of the later functions that need a step, even if they have not changed. */
-Map find_bound_callers(Linking *linking);
-bool is_never_called(const Linking *linking, const Entity *function);
-
-/* excerpt.c */
-
-typedef struct DumpChange {
-    const Outline *before, *after;
-    EntityPair function;
-    const KnownCalls *calls; /* of `after` */
-    Linking *linking;        /* of the two, or NULL if the function is to be taken alone */
-} DumpChange;
-
-typedef struct Excerpts {
-    const char *before, *after;
-    bool rest_on_callers; /* they stand for the change only in this module */
-} Excerpts;
-
-/* Each is a module with the function and what it needs, whose text does not depend on the rest of
- * the dump. Callees are declarations, but for those that may have been inlined. */
-Excerpts excerpt_change(Arena *arena, const DumpChange *change);
 
 #endif

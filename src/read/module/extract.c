@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-typedef enum Need { NOT_NEEDED, NEEDED_BY_NAME, NEEDED_WHOLE } Need;
+typedef enum Need { NOT_NEEDED, NEEDED_BY_NAME, NEEDED_AS_DEFINITION, NEEDED_WHOLE } Need;
 
 /* A definition's header, without what only a definition may have. */
 static const char *declaration_of(Arena *arena, const Entity *definition)
@@ -49,10 +49,12 @@ static bool is_interposable_definition(const Entity *definition)
 const char *extracted_text(const Extraction *extraction, const Entity *entity)
 {
     Arena *arena = extraction->arena;
-    bool is_whole = !entity->body || map_get(&extraction->needs, (uintptr_t)entity) == NEEDED_WHOLE;
+    Need need = map_get(&extraction->needs, (uintptr_t)entity);
+    bool is_whole = !entity->body || need == NEEDED_WHOLE;
     if (!extraction->as_written && is_whole)
         return arena_strndup(arena, entity->start, (size_t)(entity->end - entity->start));
-    if (!extraction->as_written && !is_interposable_definition(entity))
+    if (!extraction->as_written && need < NEEDED_AS_DEFINITION &&
+        !is_interposable_definition(entity))
         return declaration_of(arena, entity);
     const char *text =
         without_debug_information(arena, entity->start, is_whole ? entity->end : entity->body);
@@ -124,6 +126,12 @@ Extraction extract_function(Arena *arena, const Outline *outline, const Entity *
 void extract_also(Extraction *extraction, const Entity *function)
 {
     require(extraction, function, NEEDED_WHOLE);
+    close_up(extraction);
+}
+
+void extract_header(Extraction *extraction, const Entity *function)
+{
+    require(extraction, function, NEEDED_AS_DEFINITION);
     close_up(extraction);
 }
 

@@ -25,6 +25,8 @@ Extraction extract_function(Arena *arena, const Outline *outline, const Entity *
                             bool as_written);
 /* Adds another function, with its body. */
 void extract_also(Extraction *extraction, const Entity *function);
+/* The same, with STAND_IN_BODY unless its own is needed. */
+void extract_header(Extraction *extraction, const Entity *function);
 bool is_extracted(const Extraction *extraction, const Entity *entity);
 /* Adds what some other text refers to. */
 void extract_references(Extraction *extraction, const char *text);

@@ -11,7 +11,8 @@
 
 typedef enum Moment { BEFORE, AFTER, MOMENTS } Moment;
 
-struct Linking {
+/* What functions and their callers agree on, in two dumps of the whole module. */
+typedef struct Linking {
     Arena *arena;
     const Outline *dumps[MOMENTS];
     KnownCalls calls[MOMENTS];
@@ -20,7 +21,7 @@ struct Linking {
     Map locals; /* by function */
     Map users;  /* by variable of the earlier dump; made on request */
     bool has_users;
-};
+} Linking;
 
 typedef struct LinkedParameter {
     int32_t place;        /* in the later list; negative if it is gone */
@@ -41,7 +42,13 @@ typedef struct Interface {
     bool returns_poison;         /* in its place, which no call minds */
 } Interface;
 
-/* interface.c. NULL if there is none. */
+/* interface.c. `calls` are those of the later dump. */
+Linking *linking_new(Arena *arena, const Outline *before, const Outline *after,
+                     const KnownCalls *calls);
+/* The set of the later functions that need a step, even if they have not changed. */
+Map find_bound_callers(Linking *linking);
+bool is_never_called(const Linking *linking, const Entity *function);
+/* NULL if there is none. */
 const Interface *interface_of(Linking *linking, const char *name);
 const NameMap *locals_of(Linking *linking, const Entity *function);
 /* Is it the same in both dumps, and no undef or poison? */

@@ -1,57 +1,9 @@
-#include "read/dumps/linked/linked.h"
-#include "read/lower/lower.h"
-#include "read/module/extract.h"
+#include "read/dumps/steps/writer.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 typedef VEC(const Entity *) Entities;
-
-/* The definitions in the dump that a function's body names, once for each mention. */
-static Entities callees_of(Arena *arena, const Outline *dump, const Entity *function)
-{
-    Entities callees = {0};
-    Lexer rest = {.at = function->body, .end = function->end};
-    const char *start;
-    for (const Entity *entity; (entity = next_mention(arena, dump, &rest, &start));)
-        if (entity->body)
-            VEC_PUSH(arena, callees, entity);
-    return callees;
-}
-
-/* A callee may have been inlined if the later side names it less often than the earlier one does,
- * with the bodies that have been found so far. */
-static NameMap possibly_inlined(Arena *arena, const Outline *before, EntityPair function)
-{
-    Map remaining = {.arena = arena};
-    Entities kept = callees_of(arena, before, function.after), bodies = {0};
-    for (uint32_t i = 0; i < kept.count; i++)
-        map_put(&remaining, (uintptr_t)kept.items[i],
-                map_get(&remaining, (uintptr_t)kept.items[i]) + 1);
-    NameMap inlined = name_map(arena);
-    VEC_PUSH(arena, bodies, function.before);
-    for (uint32_t b = 0; b < bodies.count; b++) {
-        Entities callees = callees_of(arena, before, bodies.items[b]);
-        for (uint32_t i = 0; i < callees.count; i++) {
-            const Entity *callee = callees.items[i];
-            uint64_t left = map_get(&remaining, (uintptr_t)callee);
-            if (left) {
-                map_put(&remaining, (uintptr_t)callee, left - 1);
-            } else if (!name_get(&inlined, callee->name)) {
-                name_put(&inlined, callee->name, callee);
-                VEC_PUSH(arena, bodies, callee);
-            }
-        }
-    }
-    return inlined;
-}
-
-/* As a declaration, a function with a library function's name would be taken for that. */
-static bool keeps_body(const NameMap *inlined, const Entity *entity)
-{
-    return entity->body && (name_get(inlined, entity->name) ||
-                            classify_library_function(entity->name + 1).kind == CALLEE_LIBRARY);
-}
 
 enum { RANK_TARGET, RANK_TYPE, RANK_VARIABLE, RANK_FUNCTION };
 
@@ -158,56 +110,7 @@ static void write_interposition(ExcerptWriter *writer, const Outline *dump)
             text_printf(&writer->out, "\n!llvm.module.flags = !{%s}\n", new_name(writer, flag));
 }
 
-/* One side of a change. */
-typedef struct Cutting {
-    Moment moment;
-    const Entity *function;
-    Extraction extraction;
-    Map texts;
-} Cutting;
-
-static Cutting cut_out(Arena *arena, const DumpChange *change, Moment moment,
-                       const NameMap *inlined)
-{
-    const Entity *function = moment == AFTER ? change->function.after : change->function.before;
-    Extraction extraction =
-        extract_function(arena, moment == AFTER ? change->after : change->before, function, false);
-    for (uint32_t i = 0; i < extraction.entities.count; i++)
-        if (keeps_body(inlined, extraction.entities.items[i]))
-            extract_also(&extraction, extraction.entities.items[i]);
-    return (Cutting){moment, function, extraction, .texts.arena = arena};
-}
-
-/* False if another function has its body there, which would not fit the new headers. */
-static bool restate(const DumpChange *change, Cutting *cutting)
-{
-    Extraction *extraction = &cutting->extraction;
-    const char *own = restated_definition(change->linking, change->function, cutting->moment);
-    if (own) {
-        map_put_pointer(&cutting->texts, cutting->function, own);
-        extract_references(extraction, own);
-    }
-    for (uint32_t i = 0; i < extraction->entities.count; i++) {
-        const Entity *entity = extraction->entities.items[i];
-        const char *text = NULL;
-        if (entity->body && entity != cutting->function) {
-            text = extracted_text(extraction, entity);
-            if (strncmp(text, "declare", strlen("declare")) != 0 && !strstr(text, STAND_IN_BODY))
-                return false;
-            text = restated_declaration(change->linking, entity->name, text, cutting->moment);
-        } else if (rank_of(entity) == RANK_VARIABLE && *entity->name == '@' &&
-                   cutting->moment == BEFORE) {
-            text = restated_variable(change->linking, entity);
-        }
-        if (text) {
-            map_put_pointer(&cutting->texts, entity, text);
-            extract_references(extraction, text);
-        }
-    }
-    return true;
-}
-
-static const char *excerpt(Arena *arena, const DumpChange *change, const Cutting *cutting)
+const char *write_excerpt(Arena *arena, const DumpChange *change, const Cutting *cutting)
 {
     const Entity *function = cutting->function;
     Extraction extraction = cutting->extraction;
@@ -238,32 +141,4 @@ static const char *excerpt(Arena *arena, const DumpChange *change, const Cutting
     for (uint32_t i = 0; i < writer.numbered.count; i++)
         write_entity(&writer, writer.numbered.items[i]);
     return text_string(&writer.out);
-}
-
-/* Both are NULL if there is nothing to restate, or no way to. */
-static Excerpts linked_excerpts(Arena *arena, const DumpChange *change)
-{
-    NameMap none = name_map(arena);
-    Cutting after = cut_out(arena, change, AFTER, &none);
-    /* A function that nothing calls any more may become anything. */
-    if (is_never_called(change->linking, change->function.after)) {
-        const char *text = excerpt(arena, change, &after);
-        return (Excerpts){text, text, true};
-    }
-    Cutting before = cut_out(arena, change, BEFORE, &none);
-    if (!restate(change, &before) || !restate(change, &after) ||
-        before.texts.count + after.texts.count == 0)
-        return (Excerpts){0};
-    return (Excerpts){excerpt(arena, change, &before), excerpt(arena, change, &after), true};
-}
-
-Excerpts excerpt_change(Arena *arena, const DumpChange *change)
-{
-    Excerpts linked = change->linking ? linked_excerpts(arena, change) : (Excerpts){0};
-    if (linked.before)
-        return linked;
-    NameMap inlined = possibly_inlined(arena, change->before, change->function);
-    Cutting before = cut_out(arena, change, BEFORE, &inlined),
-            after = cut_out(arena, change, AFTER, &inlined);
-    return (Excerpts){excerpt(arena, change, &before), excerpt(arena, change, &after), false};
 }
