@@ -6,34 +6,53 @@
 /* Of the time that is left. */
 static const double INLINED_SHARE = 0.8;
 
+enum { MOST_CORRECTIONS = 32 };
+
 typedef struct CalleeSource {
     Arena *arena;
     Module *module;
+    NameMap bodies;
 } CalleeSource;
 
 static const Function *body_in_module(void *context, const char *name)
 {
-    const CalleeSource *from = context;
+    CalleeSource *from = context;
     int32_t index = module_find_function(from->module, name);
-    return index >= 0 && module_may_inline(from->module, (uint32_t)index)
-               ? module_lower(from->module, (uint32_t)index, 1, from->arena, &(Diagnostic){0})
-               : NULL;
+    if (index >= 0 && !name_get(&from->bodies, name) &&
+        module_may_inline(from->module, (uint32_t)index))
+        name_put(&from->bodies, name,
+                 module_lower(from->module, (uint32_t)index, 1, from->arena, &(Diagnostic){0}));
+    return name_get(&from->bodies, name);
+}
+
+/* Where the target keeps some calls of a callee, each failure may name one that it does not. */
+static Outcome refine_inlined(Solver *solver, CalleeSource *callees, const Function *source,
+                              const Function *target, RefineOptions options)
+{
+    Map taken = {.arena = callees->arena};
+    options.deadline = deadline_share(options.deadline, INLINED_SHARE);
+    options.is_inlined = true;
+    for (;;) {
+        const Function *inlined =
+            inline_dropped_calls(callees->arena, source, target, &taken, body_in_module, callees);
+        Outcome outcome = inlined == source
+                              ? (Outcome){.verdict = VERDICT_UNKNOWN}
+                              : refine(solver, callees->arena, inlined, target, &options);
+        if (!outcome.lone_site || map_get(&taken, outcome.lone_site) ||
+            taken.count == MOST_CORRECTIONS)
+            return outcome;
+        map_put(&taken, outcome.lone_site, true);
+    }
 }
 
 Outcome refine_with_callees(Solver *solver, Arena *arena, const FunctionHandle handles[2],
                             const Function *source, const Function *target,
                             const RefineOptions *options)
 {
-    const Function *inlined =
-        !options->emit_smt && module_drops_a_call(handles[0].module, handles[0].index,
-                                                  handles[1].module, handles[1].index)
-            ? inline_dropped_calls(arena, source, target, body_in_module,
-                                   &(CalleeSource){arena, handles[0].module})
-            : source;
-    if (inlined != source) {
-        RefineOptions brief = *options;
-        brief.deadline = deadline_share(options->deadline, INLINED_SHARE);
-        Outcome outcome = refine(solver, arena, inlined, target, &brief);
+    if (!options->emit_smt && module_drops_a_call(handles[0].module, handles[0].index,
+                                                  handles[1].module, handles[1].index)) {
+        CalleeSource callees = {arena, handles[0].module, name_map(arena)};
+        Outcome outcome = refine_inlined(solver, &callees, source, target, *options);
         if (outcome.verdict == VERDICT_VALID)
             return outcome;
     }

@@ -96,6 +96,7 @@ typedef struct Call {
     Effects effects;                  /* the call site's and the callee's together */
     const CalleeAttributes *declared; /* NULL unless the callee is a function of the module */
     Allocator allocator;
+    uint64_t site;   /* tells apart the calls that selcheck's inlining could have taken; else 0 */
     bool exits;      /* it is the library's exit or abort, though of kind CALLEE_UNKNOWN */
     bool is_tail;    /* so the callee touches no local of the caller */
     bool is_invoked; /* it is nounwind here only as a later call tells whether it has unwound */

@@ -207,6 +207,27 @@ static bool all_written(const bool *is_written, ByteSpans spans, int64_t low, in
     return true;
 }
 
+/* A callee that initializes bytes reads none of them first, unless it has a second way there. */
+static void mark_initialized(const Inference *inference, const Value *call, const Value *parameter,
+                             bool *is_written, int64_t end)
+{
+    uint32_t ways = 0, index = 0;
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        bool is_way = origins_of(inference, call->operands[i]) >> parameter->id & 1;
+        ways += is_way;
+        index = is_way ? i : index;
+    }
+    int64_t offset = 0;
+    if (ways != 1 || !passes_pointer(call, index) ||
+        !offset_from(call->operands[index], parameter, &offset) ||
+        (!call_never_unwinds(call->call) && !inference->function->effects.nounwind))
+        return;
+    ByteSpans spans = attributes_of_operand(call, index)->initializes;
+    for (const ByteSpan *span = spans.items; span < spans.items + spans.count; span++)
+        if (span->low >= 0 && span->high <= MOST_INITIALIZED)
+            mark_written(is_written, offset + span->low, (uint64_t)(span->high - span->low), end);
+}
+
 /* False if the block reads, lets anyone else read or returns with a byte that is yet to be written.
  */
 static bool write_in_block(const Inference *inference, const Value *parameter, ByteSpans spans,
@@ -216,6 +237,8 @@ static bool write_in_block(const Inference *inference, const Value *parameter, B
     for (uint32_t at = 0; at < block->instruction_count; at++) {
         const Value *user = block->instructions[at];
         bool may_read = user->opcode == OP_RET;
+        if (user->opcode == OP_CALL)
+            mark_initialized(inference, user, parameter, is_written, end);
         for (uint32_t i = 0; i < user->operand_count; i++)
             may_read |= (origins_of(inference, user->operands[i]) >> parameter->id & 1) &&
                         ((accessed_by(user, i) & ACCESS_READ) ||

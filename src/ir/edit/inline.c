@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "ir/edit/builder.h"
+#include "ir/fold.h"
 #include "ir/same.h"
 
 enum { DEEPEST = 12, MOST_VALUES = 100000 };
@@ -22,19 +23,21 @@ typedef struct Inliner {
     BodyOf *body_of;
     void *context;
     NameMap callees, global_names;
+    const Map *taken;
     VEC(const Global *) globals;
     BuiltBlock *entry; /* which has only allocas */
     uint64_t value_count;
     uint32_t depth;
-    bool has_inlined;
+    bool has_inlined, has_failed;
 } Inliner;
 
 /* One copy of a function's body. */
 typedef struct Frame {
     const Function *function;
     const Value **values;
-    BuiltBlock **starts, **ends; /* by block */
+    BuiltBlock **starts, **ends; /* by block; NULL if no run gets there */
     BuiltBlock *exit;            /* NULL for the source itself */
+    uint64_t site;               /* of its call */
     ValueList results, locals;
     VEC(const Block *) returns;
 } Frame;
@@ -59,19 +62,16 @@ static bool needs_own_frame(const Value *user)
 
 static bool can_inline(const Function *caller, const Function *callee)
 {
-    bool returns = false, can = !callee->scalable && !callee->reads_vscale &&
-                                !callee->masks_division &&
-                                callee->null_pointer_is_valid == caller->null_pointer_is_valid &&
-                                same_text(callee->frame, caller->frame);
+    bool can = !callee->scalable && !callee->reads_vscale && !callee->masks_division &&
+               callee->null_pointer_is_valid == caller->null_pointer_is_valid &&
+               same_text(callee->frame, caller->frame);
     for (uint32_t i = 0; i < callee->parameter_count; i++) {
         const Attributes *parameter = attributes_or_none(callee->parameters[i]->attributes);
         can &= !parameter->byval || parameter->align;
     }
-    FOR_EACH_INSTRUCTION (callee, user) {
-        returns |= user->opcode == OP_RET;
+    FOR_EACH_INSTRUCTION (callee, user)
         can &= !needs_own_frame(user);
-    }
-    return can && returns;
+    return can;
 }
 
 static CalleeBody *callee_of(Inliner *inliner, const char *name)
@@ -103,7 +103,8 @@ static bool is_kept(CalleeBody *callee, const Value *call)
     ValueList *kept = &callee->kept;
     for (uint32_t i = 0; i < kept->count; i++) {
         if (may_be_same_call(call, kept->items[i])) {
-            kept->items[i] = kept->items[--kept->count];
+            memmove((void *)(kept->items + i), (void *)(kept->items + i + 1),
+                    (--kept->count - i) * sizeof(const Value *));
             return true;
         }
     }
@@ -122,7 +123,8 @@ static CalleeBody *callee_to_inline(Inliner *inliner, const Value *call)
     if (!is_of_definition(call) || has_bundle(call) || inliner->depth == DEEPEST)
         return NULL;
     CalleeBody *callee = callee_of(inliner, call->call->name);
-    if (is_kept(callee, call) || callee->is_active || callee->is_missing)
+    if ((!map_get(inliner->taken, call->call->site) && is_kept(callee, call)) ||
+        callee->is_active || callee->is_missing)
         return NULL;
     if (!callee->function)
         callee->function = inliner->body_of(inliner->context, call->call->name + 1);
@@ -178,7 +180,7 @@ static const Value *with_attributes(Inliner *inliner, const Value *value, const 
                        .dereferenceable = all->dereferenceable,
                        .range_count = all->range_count,
                        .ranges = all->ranges};
-    if (value->type->kind > TYPE_VECTOR ||
+    if (value->type->kind > TYPE_VECTOR || value->kind == VALUE_BITS || value->kind == VALUE_ZERO ||
         attributes_are_implied(value_attributes, &kept, attributes_or_none(NULL)))
         return value;
     return builder_emit(
@@ -254,6 +256,56 @@ static void copy_return(Inliner *inliner, Frame *frame, const Value *ret)
 
 static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody *callee);
 
+/* As LLVM's inliner does, so that calls which the arguments rule out are in neither function. */
+static const Value *folded(Inliner *inliner, const Value *operation)
+{
+    uint64_t words[2], word = 0;
+    if (operation->opcode == OP_SELECT && operation->operands[0]->kind == VALUE_BITS &&
+        !operation->flags)
+        return operation->operands[1 + bits_is_zero(operation->operands[0]->bits)];
+    if (!is_word(operation->type) || operation->operand_count - 1 >= COUNT_OF(words))
+        return NULL;
+    for (uint32_t i = 0; i < operation->operand_count; i++) {
+        const Value *operand = operation->operands[i];
+        if (!operand || (operand->kind == VALUE_BITS
+                             ? !is_word(operand->type)
+                             : operand->kind != VALUE_ZERO || operand->type->kind != TYPE_POINTER ||
+                                   operand->type->bits > 64))
+            return NULL;
+        words[i] = operand->kind == VALUE_BITS ? bits_low(operand->bits) : 0;
+    }
+    return fold_integers(operation, words, &word)
+               ? builder_integer(&inliner->builder, operation->type->bits, word)
+               : NULL;
+}
+
+/* A branch on a constant becomes a jump. */
+static void prune_branch(Value *branch)
+{
+    if ((branch->opcode != OP_BR && branch->opcode != OP_SWITCH) || !branch->operand_count ||
+        branch->operands[0]->kind != VALUE_BITS)
+        return;
+    Bits subject = branch->operands[0]->bits;
+    uint32_t taken = branch->opcode == OP_BR && bits_is_zero(subject);
+    for (uint32_t i = 1; i < branch->operand_count; i++)
+        taken = bits_equal(branch->operands[i]->bits, subject) ? i : taken;
+    branch->opcode = OP_BR;
+    branch->text = NULL;
+    branch->operand_count = branch->weight_count = 0;
+    branch->blocks += taken;
+    branch->block_count = 1;
+}
+
+/* Only a cycle with several entries leads back to a block that has been passed over. */
+static const Block *start_of(Inliner *inliner, Frame *frame, const Block *from, const Block *to)
+{
+    if (!frame->starts[to->index]) {
+        inliner->has_failed |= to->index <= from->index;
+        frame->starts[to->index] = builder_block(&inliner->builder, to->name);
+    }
+    return &frame->starts[to->index]->block;
+}
+
 static void copy_instruction(Inliner *inliner, Frame *frame, const Value *old)
 {
     Arena *arena = inliner->builder.arena;
@@ -261,6 +313,13 @@ static void copy_instruction(Inliner *inliner, Frame *frame, const Value *old)
     copy.operands = NEW_ARRAY(arena, const Value *, old->operand_count);
     for (uint32_t i = 0; old->opcode != OP_PHI && i < old->operand_count; i++)
         copy.operands[i] = copy_of(inliner, frame, old->operands[i]);
+    if (frame->exit && (frame->values[old->id] = folded(inliner, &copy)))
+        return;
+    if (is_of_definition(old)) {
+        Call *call = arena_copy(arena, old->call, sizeof *call);
+        call->site = hash_mix(frame->site, old->id) | 1;
+        copy.call = call;
+    }
     CalleeBody *callee = callee_to_inline(inliner, &copy);
     if (callee) {
         frame->values[old->id] = inline_call(inliner, &copy, callee);
@@ -269,14 +328,52 @@ static void copy_instruction(Inliner *inliner, Frame *frame, const Value *old)
     if (frame->exit) {
         const Effects *effects = &frame->function->effects;
         drop_promises_of_frame(arena, &copy);
-        for (uint32_t i = 0; old->opcode != OP_PHI && i < old->block_count; i++)
-            copy.loop_must_progress |= old->blocks[i]->index <= old->block->index &&
+        prune_branch(&copy);
+        for (uint32_t i = 0; old->opcode != OP_PHI && i < copy.block_count; i++)
+            copy.loop_must_progress |= copy.blocks[i]->index <= old->block->index &&
                                        (effects->mustprogress || effects->willreturn);
     }
     Value *made = builder_emit(&inliner->builder, copy, NULL);
-    for (uint32_t i = 0; old->opcode != OP_PHI && i < old->block_count; i++)
-        made->blocks[i] = &frame->starts[old->blocks[i]->index]->block;
+    for (uint32_t i = 0; old->opcode != OP_PHI && i < copy.block_count; i++)
+        made->blocks[i] = start_of(inliner, frame, old->block, copy.blocks[i]);
     frame->values[old->id] = made;
+}
+
+static bool leads_to(const Frame *frame, const Block *from, const Block *to)
+{
+    const BuiltBlock *end = frame->ends[from->index];
+    const Value *branch = end ? end->instructions.items[end->instructions.count - 1] : NULL;
+    for (uint32_t i = 0; branch && i < branch->block_count; i++)
+        if (branch->blocks[i] == &frame->starts[to->index]->block)
+            return true;
+    return false;
+}
+
+static void complete_phi(const Inliner *inliner, const Frame *frame, const Value *phi)
+{
+    Value *copy = (Value *)frame->values[phi->id];
+    copy->operand_count = copy->block_count = 0;
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        if (leads_to(frame, phi->blocks[i], phi->block)) {
+            copy->operands[copy->operand_count++] = copy_of(inliner, frame, phi->operands[i]);
+            copy->blocks[copy->block_count++] = &frame->ends[phi->blocks[i]->index]->block;
+        }
+    }
+}
+
+/* The builder is nowhere after a call that cannot return. */
+static void copy_block(Inliner *inliner, Frame *frame, const Block *block)
+{
+    for (uint32_t i = 0; inliner->builder.here && i < block->instruction_count; i++) {
+        const Value *old = block->instructions[i];
+        if (is_fixed_alloca(old))
+            copy_alloca(inliner, frame, old);
+        else if (frame->exit && old->opcode == OP_RET)
+            copy_return(inliner, frame, old);
+        else if (!frame->exit || old->opcode != OP_SCOPE_DECL)
+            copy_instruction(inliner, frame, old);
+    }
+    frame->ends[block->index] = inliner->builder.here;
 }
 
 static void copy_body(Inliner *inliner, Frame *frame)
@@ -287,26 +384,16 @@ static void copy_body(Inliner *inliner, Frame *frame)
     add_globals(inliner, function);
     frame->starts = NEW_ARRAY(builder->arena, BuiltBlock *, function->block_count);
     frame->ends = NEW_ARRAY(builder->arena, BuiltBlock *, function->block_count);
-    for (uint32_t b = 1; b < function->block_count; b++)
-        frame->starts[b] = builder_block(builder, function->blocks[b]->name);
-    FOR_EACH_INSTRUCTION (function, old) {
-        if (old->block->index && old == old->block->instructions[0])
-            builder_enter(builder, frame->starts[old->block->index]);
-        if (is_fixed_alloca(old))
-            copy_alloca(inliner, frame, old);
-        else if (frame->exit && old->opcode == OP_RET)
-            copy_return(inliner, frame, old);
-        else if (!frame->exit || old->opcode != OP_SCOPE_DECL)
-            copy_instruction(inliner, frame, old);
-        frame->ends[old->block->index] = builder->here;
-    }
-    FOR_EACH_INSTRUCTION (function, phi) {
-        Value *copy = phi->opcode == OP_PHI ? (Value *)frame->values[phi->id] : NULL;
-        for (uint32_t i = 0; copy && i < phi->operand_count; i++) {
-            copy->operands[i] = copy_of(inliner, frame, phi->operands[i]);
-            copy->blocks[i] = &frame->ends[phi->blocks[i]->index]->block;
+    copy_block(inliner, frame, function->blocks[0]);
+    for (uint32_t b = 1; b < function->block_count && !inliner->has_failed; b++) {
+        if (frame->starts[b]) {
+            builder_enter(builder, frame->starts[b]);
+            copy_block(inliner, frame, function->blocks[b]);
         }
     }
+    FOR_EACH_INSTRUCTION (function, phi)
+        if (phi->opcode == OP_PHI && frame->values[phi->id] && !inliner->has_failed)
+            complete_phi(inliner, frame, phi);
 }
 
 static bool has_cycle(const Function *function)
@@ -347,7 +434,8 @@ static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody 
     FunctionBuilder *builder = &inliner->builder;
     const Function *body = callee->function;
     Frame frame = {body, NEW_ARRAY(builder->arena, const Value *, body->value_count),
-                   .exit = builder_block(builder, builder->here->block.name)};
+                   .exit = builder_block(builder, builder->here->block.name),
+                   .site = call->call->site};
     for (uint32_t i = 0; i < body->parameter_count; i++) {
         const Attributes *parameter = attributes_or_none(body->parameters[i]->attributes);
         frame.values[i] =
@@ -363,9 +451,15 @@ static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody 
     copy_body(inliner, &frame);
     inliner->depth--;
     callee->is_active = false;
+    if (!frame.returns.count || inliner->has_failed) {
+        builder->here = NULL;
+        return NULL;
+    }
     builder_enter(builder, frame.exit);
     if (!frame.results.count)
         return NULL;
+    if (frame.results.count == 1 && frame.results.items[0]->kind == VALUE_BITS)
+        return frame.results.items[0];
     const Value *result = builder_emit(builder,
                                        (Value){.type = call->type,
                                                .opcode = OP_PHI,
@@ -377,10 +471,11 @@ static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody 
 }
 
 const Function *inline_dropped_calls(Arena *arena, const Function *source, const Function *target,
-                                     BodyOf *body_of, void *context)
+                                     const Map *taken, BodyOf *body_of, void *context)
 {
-    Inliner inliner = {builder_like(arena, source),    source, body_of, context, name_map(arena),
-                       .global_names = name_map(arena)};
+    Inliner inliner = {
+        builder_like(arena, source),     source,        body_of, context, name_map(arena),
+        .global_names = name_map(arena), .taken = taken};
     FunctionBuilder *builder = &inliner.builder;
     FOR_EACH_INSTRUCTION (target, call)
         if (is_of_definition(call))
@@ -397,5 +492,5 @@ const Function *inline_dropped_calls(Arena *arena, const Function *source, const
         ->blocks[0] = &first->block;
     builder->function->globals = inliner.globals.items;
     builder->function->global_count = inliner.globals.count;
-    return inliner.has_inlined ? builder_finish(builder) : source;
+    return inliner.has_inlined && !inliner.has_failed ? builder_finish(builder) : source;
 }

@@ -2,7 +2,7 @@
 #ifndef SELCHECK_IR_EDIT_INLINE_H
 #define SELCHECK_IR_EDIT_INLINE_H
 
-#include "base/arena.h"
+#include "base/map.h"
 #include "ir/ir.h"
 
 /* The definition that a call of this name, which has no @, is sure to behave like; or NULL. */
@@ -10,8 +10,9 @@ typedef const Function *BodyOf(void *context, const char *name);
 
 /* The result has no behaviour that the source has not, but may lack some of the promises of its
  * callees. So a proof with it holds of the source, and a counterexample may not. It is the source
- * itself if there is nothing to do. */
+ * itself if there is nothing to do. Of several calls, the first are kept, but for the `site`s in
+ * the set `taken`. */
 const Function *inline_dropped_calls(Arena *arena, const Function *source, const Function *target,
-                                     BodyOf *body_of, void *context);
+                                     const Map *taken, BodyOf *body_of, void *context);
 
 #endif

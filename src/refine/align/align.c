@@ -33,6 +33,23 @@ static bool share_globals(Graph *graph, const Function *source, const Function *
     return true;
 }
 
+/* Only then is what it holds of use, and else the loads are matched by their addresses. */
+static void find_folded_tables(Graph *graph, const Function *const functions[SIDES])
+{
+    Map balances = {.arena = graph->arena};
+    for (Side side = SOURCE; side < SIDES; side++) {
+        FOR_EACH_INSTRUCTION (functions[side], step) {
+            const Value *base = step->opcode == OP_GEP ? step->operands[0] : NULL;
+            if (!base || base->kind != VALUE_GLOBAL || !base->global->initializer)
+                continue;
+            Node *table = (Node *)node_global(graph, base->global);
+            uint64_t balance = map_get(&balances, table->id) + (side == SOURCE ? 1 : UINT64_MAX);
+            map_put(&balances, table->id, balance);
+            table->is_folded_table = balance;
+        }
+    }
+}
+
 /* If it must not be captured, it is then stored in a local: it escapes, but no further. */
 static bool is_kept_in_local(const Function *function, const Value *parameter)
 {
@@ -138,7 +155,8 @@ static Alignment align_as_given(Matcher *matcher, const Function *source, const 
     matcher->assumes |= matcher->graph->has_placed_errno ? assuming(ASSUME_ERRNO_ALONE) : 0;
     unsigned line = matcher->suspect ? matcher->suspect->value.line : 0;
     return (Alignment){is_proved, matcher->assumes,
-                       line || !walk.stuck ? line : next_instruction(walk.stuck, SOURCE)->line};
+                       line || !walk.stuck ? line : next_instruction(walk.stuck, SOURCE)->line,
+                       walk.lone_site};
 }
 
 static uint32_t count_allocas(const Function *function)
@@ -176,16 +194,16 @@ Alignment align_functions(Check *check, Deadline deadline, Interlude interlude)
     Alignment alignment = {0};
     /* A pass that keeps all allocas has promoted none. */
     bool promotes = count_allocas(source) != count_allocas(target);
-    for (int turn = share_globals(&graph, source, target) ? 0 : 2; turn < 2 && !alignment.is_proved;
-         turn++) {
-        if (promotes == turn) {
-            alignment = align_as_given(&matcher, source, target);
-            continue;
-        }
-        const Function *ours = promote_allocas(&graph, source, SOURCE);
-        const Function *theirs = promote_allocas(&graph, target, TARGET);
-        if (ours != source || theirs != target)
+    bool are_shared = share_globals(&graph, source, target);
+    find_folded_tables(&graph, check->functions);
+    for (int turn = 0; are_shared && turn < 2 && !alignment.is_proved; turn++) {
+        uint64_t lone_site = alignment.lone_site;
+        const Function *ours = promotes == turn ? source : promote_allocas(&graph, source, SOURCE);
+        const Function *theirs =
+            promotes == turn ? target : promote_allocas(&graph, target, TARGET);
+        if (promotes == turn || ours != source || theirs != target)
             alignment = align_as_given(&matcher, ours, theirs);
+        alignment.lone_site = lone_site ? lone_site : alignment.lone_site;
     }
     arena_free(&arena);
     return alignment;

@@ -9,6 +9,7 @@ typedef struct Alignment {
     bool is_proved; /* for all inputs, undef too */
     Assumptions assumes;
     unsigned suspect_line; /* if not: of the source, where the two may differ; or 0 */
+    uint64_t lone_site;    /* if not: that of a call of the source which the target lacks; or 0 */
 } Alignment;
 
 Alignment align_functions(Check *check, Deadline deadline, Interlude interlude);

@@ -169,7 +169,7 @@ static Outcome judge_within(Check *check, Arena *scratch, double share)
 static Outcome judge_whole(Tactics *tactics, double share)
 {
     Check easier = prepared_check(tactics, with_unordered_accesses(tactics->prepared));
-    if (easier.wants_proof_only) {
+    if (memcmp(easier.functions, tactics->check->functions, sizeof easier.functions) != 0) {
         Outcome outcome = judge_within(&easier, tactics->scratch, PREPARED_SHARE * share);
         outcome.assumes |= tactics->prepared.assumes;
         if (outcome.verdict == VERDICT_VALID) {
@@ -229,7 +229,8 @@ static Alignment align(Tactics *tactics)
     Deadline deadline =
         deadline_share(checks[0].prover.deadline,
                        is_small(tactics->check) ? SMALL_ALIGNMENT_SHARE : ALIGNMENT_SHARE);
-    Interlude interlude = {deadline_in(GLANCE_SECONDS), search_early, tactics};
+    Interlude interlude = {deadline_in(GLANCE_SECONDS),
+                           tactics->check->wants_proof_only ? NULL : search_early, tactics};
     if (!counts[SOURCE] && !counts[TARGET])
         return align_functions(&checks[0], deadline, interlude);
     checks[1] = checks[0];
@@ -239,7 +240,7 @@ static Alignment align(Tactics *tactics)
     bool is_split_first = counts[SOURCE] != counts[TARGET];
     Alignment first =
         align_form(checks, is_split_first, deadline_share(deadline, FIRST_FORM_SHARE), interlude);
-    return first.is_proved || tactics->found.counterexample
+    return first.is_proved || first.lone_site || tactics->found.counterexample
                ? first
                : align_form(checks, !is_split_first, deadline, (Interlude){0});
 }
@@ -255,6 +256,9 @@ static Outcome judge_pair(Tactics *tactics)
     Alignment alignment = align(tactics);
     if (alignment.is_proved)
         return aligned(tactics, alignment);
+    if (options->is_inlined)
+        return alignment.lone_site ? (Outcome){VERDICT_UNKNOWN, .lone_site = alignment.lone_site}
+                                   : judge_whole(tactics, 1);
     tactics->suspect_line = alignment.suspect_line;
     if (tactics->found.counterexample || (!is_small(check) && search(tactics, MAIN_SEARCH)))
         return refuted_by_search(tactics);
@@ -277,7 +281,8 @@ Outcome refine(Solver *solver, Arena *arena, const Function *source, const Funct
     Check check = {.prover = {solver, options, .deadline = options->deadline},
                    .arena = arena,
                    .functions = {source, target},
-                   .loops = {find_loops(&scratch, source), find_loops(&scratch, target)}};
+                   .loops = {find_loops(&scratch, source), find_loops(&scratch, target)},
+                   .wants_proof_only = options->is_inlined};
     Outcome outcome = judge_pair(
         &(Tactics){&check, &scratch, .prepared = prepare_pair(&scratch, source, target)});
     difference = outcome.verdict == VERDICT_VALID ? global_difference(arena, source, target) : NULL;

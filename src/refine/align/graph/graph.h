@@ -5,7 +5,7 @@
 
 #include "base/map.h"
 #include "base/vec.h"
-#include "ir/ir.h"
+#include "ir/fold.h"
 
 enum { NODE_SAMPLES = 6 };
 
@@ -18,8 +18,6 @@ typedef enum Pointee {
     POINTEE_LOCAL,
     POINTEE_NEW, /* a noalias result */
 } Pointee;
-
-__extension__ typedef __int128 Wide;
 
 /* Where the source and the target stand: the next instruction of each. */
 typedef struct JointPoint {
@@ -46,6 +44,7 @@ typedef struct Node {
     bool is_total;   /* it is poison only if an operand is */
     bool may_trap;   /* to compute it may be undefined behaviour */
     Pointee pointee;
+    bool is_folded_table; /* a constant that one function reads in more places than the other */
     /* Of an object that nobody else knows at first: how each function exposes it, if at all. */
     bool is_watched;
     Exposure *exposures[2];
@@ -137,8 +136,6 @@ bool comparison_is_settled(const Value *comparison, const Node *a, const Node *b
 /* sample.c */
 void sample_node(Node *node);
 bool same_samples(const Node *a, const Node *b);
-/* The result on scalar integers of at most 64 bits. False if it is poison, or not worked out. */
-bool fold_integers(const Value *operation, const uint64_t *in, uint64_t *out);
 
 static inline const Node *node_operand(const Node *node, uint32_t index)
 {
@@ -166,11 +163,6 @@ static inline bool node_is(const Node *node, Opcode opcode)
 static inline bool node_is_constant(const Node *node)
 {
     return node->value.kind > VALUE_INSTRUCTION;
-}
-
-static inline bool is_word(const Type *type)
-{
-    return type->kind == TYPE_INTEGER && type->bits <= 64;
 }
 
 static inline bool is_nonnegative(const Node *node)
@@ -223,17 +215,6 @@ static inline bool node_is_integer(const Node *node)
 static inline uint64_t node_word(const Node *integer)
 {
     return bits_low(integer->value.bits);
-}
-
-static inline uint64_t word_mask(uint32_t bits)
-{
-    return bits < 64 ? (1ULL << bits) - 1 : UINT64_MAX;
-}
-
-static inline int64_t signed_word(uint64_t word, uint32_t bits)
-{
-    uint64_t sign = word_mask(bits) - (word_mask(bits) >> 1);
-    return (int64_t)((word ^ sign) - sign);
 }
 
 #endif

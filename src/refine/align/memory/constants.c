@@ -1,6 +1,8 @@
 /* What a load from a constant gives. */
 #include "refine/align/memory/place.h"
 
+enum { MOST_ENTRIES = 256 };
+
 /* The member that has the byte, and where that lies in it; or NULL for padding. */
 static const Value *member_at(const Value *aggregate, uint64_t *offset)
 {
@@ -39,24 +41,76 @@ static bool byte_at(const Value *initializer, uint64_t offset, bool big_endian, 
     return true;
 }
 
-const Node *constant_at(Graph *graph, const Place *place, const Type *type, bool big_endian)
+static const Node *entry_at(Graph *graph, const Global *global, uint64_t start, const Type *type,
+                            bool big_endian)
 {
-    const Global *global =
-        place->root->pointee == POINTEE_GLOBAL ? place->root->value.global : NULL;
-    if (!global || !global->initializer || place->count || place->offset >= global->size ||
-        place->size > global->size - place->offset)
-        return NULL;
-    uint64_t offset = place->offset, word = 0, byte = 0;
+    uint64_t offset = start, word = 0, byte = 0;
     const Value *scalar = scalar_at(global->initializer, &offset);
     if (scalar && !offset && type->kind == TYPE_POINTER && type_equal(scalar->type, type))
         return node_constant(graph, scalar);
     if (!is_plain_bits(type) || type->lanes > 1 || type->bits > 64)
         return NULL;
     for (uint64_t i = 0; i < type->store_size; i++) {
-        if (!byte_at(global->initializer, place->offset + i, big_endian, &byte))
+        if (!byte_at(global->initializer, start + i, big_endian, &byte))
             return NULL;
         word |= byte << (8 * (big_endian ? type->store_size - 1 - i : i));
     }
     return node_cast(graph, OP_BITCAST, node_integer(graph, bits_type(graph, type->bits), word),
                      type);
+}
+
+static const Type *vector_type(Graph *graph, const Type *element, uint32_t count)
+{
+    Type type = {TYPE_VECTOR,
+                 arena_printf(graph->arena, "<%u x %s>", count, element->name),
+                 .lanes = count,
+                 .store_size = count * element->store_size,
+                 .alloc_size = count * element->store_size,
+                 .count = count,
+                 .element = element};
+    return arena_copy(graph->arena, &type, sizeof type);
+}
+
+/* A load that is defined lies in the table, so its index picks one of these lanes. */
+static const Node *table_entry(Graph *graph, const Place *place, const Type *type, bool big_endian)
+{
+    const Global *table = place->root->value.global;
+    const Type *number = bits_type(graph, place->address->value.type->bits);
+    Addend index = place->addends[0];
+    uint64_t stride = index.factor & -index.factor, first = place->offset & (stride - 1);
+    if (number->bits > 64 || !(stride & word_mask(number->bits)) || first >= table->size ||
+        place->size > table->size - first || !is_word(type) ||
+        (table->size - first - place->size) / stride >= MOST_ENTRIES)
+        return NULL;
+    uint32_t count = (uint32_t)((table->size - first - place->size) / stride) + 1;
+    const Value **entries = NEW_ARRAY(graph->arena, const Value *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const Node *entry = entry_at(graph, table, first + (i * stride), type, big_endian);
+        if (!entry)
+            return NULL;
+        entries[i] = &entry->value;
+    }
+    const Node *bytes = node_binary(
+        graph, OP_MUL, node_cast(graph, index.is_signed ? OP_SEXT : OP_ZEXT, index.node, number),
+        node_integer(graph, number, index.factor));
+    bytes = node_binary(graph, OP_ADD, bytes, node_integer(graph, number, place->offset));
+    const Node *operands[] = {
+        node_constant(graph, &(Value){VALUE_AGGREGATE, vector_type(graph, type, count),
+                                      .operand_count = count, .operands = entries}),
+        node_binary(graph, OP_LSHR, bytes, node_integer(graph, number, __builtin_ctzll(stride)))};
+    return node_operation(
+        graph, &(Value){.type = type, .opcode = OP_EXTRACTELEMENT, .operand_count = 2}, operands);
+}
+
+const Node *constant_at(Graph *graph, const Place *place, const Type *type, bool big_endian)
+{
+    const Global *global =
+        place->root->pointee == POINTEE_GLOBAL ? place->root->value.global : NULL;
+    if (!global || !global->initializer || place->count > place->root->is_folded_table)
+        return NULL;
+    if (place->count)
+        return table_entry(graph, place, type, big_endian);
+    return place->offset < global->size && place->size <= global->size - place->offset
+               ? entry_at(graph, global, place->offset, type, big_endian)
+               : NULL;
 }

@@ -4,7 +4,7 @@
 #include "refine/align/graph/attributes.h"
 
 /* So that a load costs no more in a long function than in a short one. */
-enum { RECORDS_LOOKED_AT = 400, MOST_LOOPS = 8, MOST_HUNCHES = 2 };
+enum { RECORDS_LOOKED_AT = 400, MOST_LOOPS = 8, MOST_HUNCHES = 2, ROOTS_LOOKED_AT = 32 };
 
 static uint32_t depth_of(const Record *record)
 {
@@ -85,7 +85,7 @@ static bool lies_at(const Recall *recall, Knowledge *knowledge, const Record *re
 }
 
 /* A part of a scalar is poison just if the whole is. That holds of one that is stored, but a load
- * makes one poison byte spread. */
+ * makes one poison byte spread, unless it is known that there is none. */
 static const Node *part_of(const Lookup *lookup, const Node *whole, uint64_t offset, bool is_stored)
 {
     Graph *graph = lookup->graph;
@@ -165,12 +165,33 @@ static Recalled after_write(Lookup *lookup, Knowledge *knowledge, const Record *
     return (Recalled){value, !value};
 }
 
+/* Would an optimizer take the two for one object? */
+static bool may_share_root(const Node *a, const Node *b, int *visits)
+{
+    for (int turn = 0; turn < 2 && a != b && --*visits > 0; turn++) {
+        const Node *one = turn ? b : a, *other = turn ? a : b;
+        if (node_is(one, OP_GEP))
+            return may_share_root(node_operand(one, 0), other, visits);
+        if (node_is(one, OP_SELECT))
+            return may_share_root(node_operand(one, 1), other, visits) ||
+                   may_share_root(node_operand(one, 2), other, visits);
+    }
+    return a == b || !a->pointee || !b->pointee;
+}
+
 static const Node *after_read(Lookup *lookup, Knowledge *knowledge, const Record *read,
                               const Place *place)
 {
     int64_t distance = 0;
-    if (!read->value || read->place.size != place->size || !holds_for(read, place))
+    if (!read->value || read->place.size < place->size || !holds_for(read, place))
         return NULL;
+    if (read->place.size > place->size) {
+        bool is_part = place_distance(&read->place, place, &distance) && distance >= 0 &&
+                       (uint64_t)distance <= read->place.size - place->size;
+        return is_part && (definedness(knowledge, read->value) & KNOWN_NOT_POISON)
+                   ? part_of(lookup, read->value, distance, true)
+                   : NULL;
+    }
     if (lies_at(lookup->recall, knowledge, read, lookup->side, place, &distance)) {
         if (distance)
             return NULL;
@@ -180,7 +201,7 @@ static const Node *after_read(Lookup *lookup, Knowledge *knowledge, const Record
     if (knowledge == lookup->recall->knowledge && read->side != lookup->side &&
         !*read->is_repeated && !lookup->passed_count &&
         type_equal(read->value->value.type, lookup->type) &&
-        (read->place.root == place->root || !place->root->pointee || !read->place.root->pointee)) {
+        may_share_root(read->place.root, place->root, &(int){ROOTS_LOOKED_AT})) {
         memmove(lookup->hunches + 1, lookup->hunches, sizeof lookup->hunches - sizeof(Record *));
         lookup->hunches[0] = read;
     }

@@ -97,6 +97,8 @@ void write_alone(const Recall *recall, Record write);
 /* settle.c */
 /* Makes both memories the same, as far as the call can see them. With no call, altogether. */
 bool settle_writes(const Recall *recall, const Node *call);
+/* Tries to, if the load would else give what only that side can know. */
+void settle_before_load(const Recall *recall, Side side, const Node *load);
 /* The caller sees no locals. */
 void forget_local_writes(const Recall *recall);
 

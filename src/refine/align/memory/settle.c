@@ -212,11 +212,11 @@ static bool may_leave_uninitialized(const Recall *recall, const Record *write)
     return false;
 }
 
-static bool settle_by_fragment(const Recall *recall)
+static bool settle_by_fragment(const Recall *recall, bool is_guess)
 {
     Arena *arena = recall->matcher->graph->arena;
     Records *pending = recall->history->pending;
-    Claim claim = {0};
+    Claim claim = {.is_guess = is_guess};
     for (Side side = SOURCE; side < SIDES; side++) {
         for (uint32_t i = 0; i < pending[side].count; i++) {
             const Record *write = pending[side].items[i];
@@ -267,7 +267,27 @@ bool settle_writes(const Recall *recall, const Node *call)
         if (is_repetition(recall, i))
             remove_pending(recall, TARGET, i);
     return (!pending[SOURCE].count && !pending[TARGET].count) || is_hidden_from(recall, call) ||
-           (pending[TARGET].count && settle_by_fragment(recall));
+           (pending[TARGET].count && settle_by_fragment(recall, false));
+}
+
+void settle_before_load(const Recall *recall, Side side, const Node *load)
+{
+    const Records *pending = recall->history->pending;
+    if (!pending[SOURCE].count || !pending[TARGET].count)
+        return;
+    Place place = place_of(recall->knowledge, node_operand(load, 0), load->value.type->store_size,
+                           side == SOURCE ? &load->value : NULL);
+    bool is_hidden = false;
+    for (uint32_t i = 0; i < pending[side].count; i++) {
+        int64_t distance = 0;
+        const Place *written = &pending[side].items[i]->place;
+        is_hidden |= !places_apart(written, &place) && !place_distance(written, &place, &distance);
+    }
+    uint64_t key = hash_mix((uintptr_t)pending[SOURCE].items, (uintptr_t)pending[TARGET].items);
+    if (is_hidden && !map_get(&recall->matcher->unsettled, key)) {
+        map_put(&recall->matcher->unsettled, key, true);
+        settle_by_fragment(recall, true);
+    }
 }
 
 void forget_local_writes(const Recall *recall)

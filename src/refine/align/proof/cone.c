@@ -130,6 +130,24 @@ static void include(Cone *cone, const Node *node, int slack)
         include(cone, node_operand(node, i), slack);
 }
 
+/* A leaf that is computed from another node of the cone is not arbitrary beside that. */
+static void open_related_leaves(Cone *cone)
+{
+    for (uint32_t i = 0; i < cone->list.count; i++) {
+        Member *member = cone->list.items[i];
+        const Node *node = member->node;
+        bool is_related = member->is_included && !member->is_open && node_is_operation(node) &&
+                          !member->stand_in && !member->stands_for;
+        for (uint32_t j = 0; is_related && j < node->value.operand_count; j++) {
+            const Member *operand =
+                (const Member *)(uintptr_t)map_get(&cone->members, node_operand(node, j)->id);
+            is_related =
+                node_is_constant(node_operand(node, j)) || (operand && operand->is_included);
+        }
+        member->is_open |= is_related;
+    }
+}
+
 static bool touches(Cone *cone, const Node *node, int depth)
 {
     if (node_is_constant(node))
@@ -298,6 +316,7 @@ Cone *find_cone(Arena *arena, Matcher *matcher, Knowledge *knowledge, const Clai
     for (Side side = SOURCE; side < SIDES; side++)
         for (uint32_t i = 0; i < roots[side].count; i++)
             include(cone, roots[side].items[i], slack);
+    open_related_leaves(cone);
     for (int round = 0; round < limit->fact_rounds; round++)
         add_conditions(cone, limit);
     bool has_effects = claim->effects[TARGET].count;

@@ -131,6 +131,25 @@ static const Node *tested_for_null(const Node *node)
                : NULL;
 }
 
+const Node *first_equal(const Knowledge *knowledge, const Node *node)
+{
+    for (const Node *earlier; (earlier = (const Node *)table_get(knowledge->equals, node->id));)
+        node = earlier;
+    return node;
+}
+
+/* Integers that are equal whatever undef gives have one value each. */
+static void learn_equal(Knowledge *knowledge, const Node *a, const Node *b)
+{
+    learn_defined(knowledge, a);
+    learn_defined(knowledge, b);
+    a = first_equal(knowledge, a);
+    b = first_equal(knowledge, b);
+    if (a != b)
+        put(knowledge, &knowledge->equals, (a->id > b->id ? a : b)->id,
+            (uintptr_t)(a->id > b->id ? b : a));
+}
+
 static void learn_outcome(Knowledge *knowledge, const Node *node, bool truth, int depth)
 {
     if (node_is_constant(node))
@@ -161,6 +180,9 @@ static void learn_outcome(Knowledge *knowledge, const Node *node, bool truth, in
         learn_defined(knowledge, node_operand(node, 0));
         put(knowledge, &knowledge->constants, node_operand(node, 0)->id,
             (uintptr_t)node_operand(node, 1));
+    } else if (truth && node_is(node, OP_ICMP) && node->value.predicate == HOLDS_IF_EQUAL &&
+               node->value.operands[0]->type->kind == TYPE_INTEGER) {
+        learn_equal(knowledge, node_operand(node, 0), node_operand(node, 1));
     }
 }
 
@@ -398,6 +420,7 @@ Junction *knowledge_join(Knowledge *a, Knowledge *b, Knowledge *joined)
         learn_release(&both);
     both.flags = table_merge(graph->arena, a->flags, b->flags, common_flags, NULL);
     both.constants = table_merge(graph->arena, a->constants, b->constants, nothing, NULL);
+    both.equals = table_merge(graph->arena, a->equals, b->equals, nothing, NULL);
     both.ranges = table_merge(graph->arena, a->ranges, b->ranges, join_ranges, graph->arena);
     both.junctions = table_merge(graph->arena, a->junctions, b->junctions, nothing, NULL);
     const Node *either = node_or(graph, first, second);

@@ -33,7 +33,7 @@ typedef struct Knowledge {
      * for a call that may have freed memory. */
     const Fact *executions;
     bool has_released;
-    Table flags, constants, ranges, junctions; /* by node */
+    Table flags, constants, equals, ranges, junctions; /* by node */
 } Knowledge;
 
 /* Where two paths became one: on the first the gate is true, and on the second false. */
@@ -74,6 +74,8 @@ const Node *learn_choice(Knowledge *knowledge, Junction *junction, const Node *y
 unsigned definedness(const Knowledge *knowledge, const Node *node);
 /* Unless it is poison. */
 bool is_nonnull(const Knowledge *knowledge, const Node *pointer);
+/* The earliest integer that a branch has found to be equal to it, or else itself. */
+const Node *first_equal(const Knowledge *knowledge, const Node *node);
 /* An equal node: a constant, or the arm of a select, if that follows with no solver. */
 const Node *resolve(const Knowledge *knowledge, const Node *node);
 

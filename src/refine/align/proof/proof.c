@@ -25,6 +25,7 @@ void matcher_init(Matcher *matcher, Check *check, Graph *graph, Deadline deadlin
                          empty,
                          empty,
                          .fragments = empty,
+                         .unsettled = empty,
                          .limits_pointers = limits_pointers(check->functions[TARGET])};
 }
 
@@ -94,6 +95,18 @@ static uint32_t count_unlike(const Knowledge *knowledge, const Node *source, con
     return count;
 }
 
+/* The same select with its arms the other way round, if that is more like the source's. */
+static const Node *turned_like(Matcher *matcher, const Node *source, const Node *select)
+{
+    const Node *negation = node_not(matcher->graph, node_operand(select, 0));
+    if (same_samples(node_operand(source, 0), node_operand(select, 0)) ||
+        !same_samples(node_operand(source, 0), negation))
+        return select;
+    return node_verbatim(
+        matcher->graph, &select->value,
+        (const Node *[]){negation, node_operand(select, 2), node_operand(select, 1)});
+}
+
 /* Every operation is monotone in its operands. Each freeze makes a choice of its own, though. */
 static bool by_congruence(Matcher *matcher, Knowledge *knowledge, const Node *source,
                           const Node *target)
@@ -105,6 +118,8 @@ static bool by_congruence(Matcher *matcher, Knowledge *knowledge, const Node *so
     }
     if (node_is(source, OP_FREEZE))
         return false;
+    if (node_is(source, OP_SELECT) && is_condition(source->value.operands[0]->type))
+        target = turned_like(matcher, source, target);
     uint32_t unlike = count_unlike(knowledge, source, target, 0), swap = 0;
     if (unlike && opcode_commutes(&source->value) &&
         count_unlike(knowledge, source, target, 1) < unlike) {
@@ -220,7 +235,8 @@ static bool by_any_means(Matcher *matcher, Knowledge *knowledge, const Node *sou
 
 static bool is_obvious(const Knowledge *knowledge, const Node *source, const Node *target)
 {
-    return source == target || source->value.kind == VALUE_POISON ||
+    return first_equal(knowledge, source) == first_equal(knowledge, target) ||
+           source->value.kind == VALUE_POISON ||
            (source->value.kind == VALUE_UNDEF && source->value.type->kind != TYPE_POINTER &&
             (definedness(knowledge, target) & KNOWN_NOT_POISON));
 }

@@ -32,6 +32,7 @@ typedef struct Matcher {
     Deadline deadline;
     Interlude interlude;
     Map pairs, shapes, fragments;
+    Map unsettled; /* the pairs of lists of pending writes for which a proof has been tried */
     /* Of the question at hand. */
     uint32_t question, depth, nesting;
     int failures_left;

@@ -262,8 +262,11 @@ const Node *guess_symbol(Walk *walk, Path *path, const LoopCut *cut, LoopVariabl
     unsigned known = definedness(&path->knowledge, variable->first);
     Node *symbol = carried_symbol(walk, variable->value->type);
     symbol->is_fixed = (known & KNOWN_FIXED) && is_open(walk, variable, GUESS_FIXED);
-    symbol->is_defined = walk->guesses_bounds && symbol->is_fixed && (known & KNOWN_NOT_POISON) &&
-                         is_open(walk, variable, GUESS_NOT_POISON);
+    variable->is_not_poison = walk->guesses_bounds && (known & KNOWN_NOT_POISON) &&
+                              is_open(walk, variable, GUESS_NOT_POISON);
+    symbol->is_defined = symbol->is_fixed && variable->is_not_poison;
+    if (variable->is_not_poison)
+        learn_flags(&path->knowledge, symbol->id, KNOWN_NOT_POISON);
     if (walk->guesses_bounds && is_word(variable->value->type) &&
         !is_condition(variable->value->type))
         symbol->confinement = guess_confinement(walk, path, cut, variable);
@@ -297,7 +300,7 @@ static void check_symbol(Walk *walk, Path *path, const LoopCut *cut, const LoopV
         check_origins(walk, path, cut, variable);
     if (variable->node->is_fixed && !(known & KNOWN_FIXED))
         fail_guess(walk, hash_mix(variable->key, GUESS_FIXED));
-    if (variable->node->is_defined && !(known & KNOWN_NOT_POISON) &&
+    if (variable->is_not_poison && !(known & KNOWN_NOT_POISON) &&
         !prove_defined(walk->matcher, &path->knowledge, value))
         fail_guess(walk, hash_mix(variable->key, GUESS_NOT_POISON));
     uint64_t ones = variable->node->confinement.ones;

@@ -118,6 +118,8 @@ static LoopCut *cut_loop(Walk *walk, Path *path, const Block *theirs)
     }
     assume_fills(walk, path, cut);
     assume_bounds(walk, path, cut);
+    /* Each round would take them again. */
+    path->freezes[SOURCE] = (Nodes){0};
     path->cursors[SOURCE].may_spin = false;
     memcpy(cut->cursors, path->cursors, sizeof cut->cursors);
     path->knowledge = knowledge_fork(&path->knowledge);

@@ -30,19 +30,22 @@ typedef struct LoopVariable {
     struct LoopVariable *leader;
     const Value *formula;
     Side formula_side;
+    bool is_negated;    /* it is the opposite of that condition */
     bool is_desperate;  /* none of the likely ties fits it */
     bool is_settled;    /* its tie has been chosen */
     bool has_followers; /* in the source */
     bool is_needed;     /* by the tie of any other */
+    bool is_not_poison; /* by a guess */
     bool has_hull;      /* its range is that of the values that it has been seen to take */
     uint64_t key;
 } LoopVariable;
 
-/* A place that the source keeps in memory, and the target in a variable or not at all. */
+/* A place that the source keeps in memory, and the target in a variable or not at all; or one that
+ * the target loads at the head of the loop, and the source into a variable on each way there. */
 typedef struct Mirror {
     const LoopVariable *variable; /* or NULL */
     Place place;
-    const Value *load;  /* of the source's loop, if the place moves with its address */
+    const Value *load;  /* of the other side's loop, if the place moves with its address */
     const Value *store; /* like one that only the source has made, if there may be one */
     bool is_written;    /* there is one */
     uint64_t key;

@@ -21,10 +21,21 @@ static Mirror mirror_on(Walk *walk, const Path *path, const LoopCut *cut, Mirror
 {
     Knowledge none = knowledge_new(walk->graph);
     if (mirror.load)
-        mirror.place = place_of(path ? &path->knowledge : &none,
-                                computed_on(walk, path, cut, SOURCE, mirror.load->operands[0]),
-                                mirror.load->type->store_size, mirror.load);
+        mirror.place = place_of(
+            path ? &path->knowledge : &none,
+            computed_on(walk, path, cut, !mirror.variable->side, mirror.load->operands[0]),
+            mirror.load->type->store_size, mirror.variable->side == TARGET ? mirror.load : NULL);
     return mirror;
+}
+
+/* The access that the target is about to make, or NULL if the mirror is of the other kind. */
+static const Node *sunk_load(Walk *walk, const Mirror *mirror)
+{
+    if (!mirror->load || mirror->variable->side == TARGET)
+        return NULL;
+    Value bare = *mirror->load;
+    bare.attributes = NULL;
+    return node_verbatim(walk->graph, &bare, &mirror->place.address);
 }
 
 /* The target does not see what only the source has written. */
@@ -46,7 +57,9 @@ static bool mirror_holds(Walk *walk, Path *path, const LoopCut *cut, const Mirro
     Recall recall = recall_on(walk, path);
     const Node *kept = tied_on(walk, path, cut, mirror->variable);
     const Node *stored = recall_value(&recall, SOURCE, &mirror->place, kept->value.type);
+    const Node *sunk = sunk_load(walk, mirror);
     return stored && plainly_refines(walk->matcher, &path->knowledge, stored, kept) &&
+           (!sunk || load_is_vouched_for(&recall, sunk, false)) &&
            (mirror->store || (is_shared(walk, path, &mirror->place, stored) &&
                               refines(walk->matcher, &path->knowledge, kept, stored)));
 }
@@ -136,6 +149,20 @@ static bool try_loads(Walk *walk, Path *path, LoopCut *cut, const LoopVariable *
     return false;
 }
 
+static void try_sunk_loads(Walk *walk, Path *path, LoopCut *cut, const LoopVariable *variable)
+{
+    const Block *header = cut->headers[TARGET];
+    for (uint32_t i = 0; i < header->instruction_count; i++) {
+        const Value *load = header->instructions[i];
+        if (load->opcode == OP_LOAD && type_equal(load->type, variable->value->type) &&
+            variable_of(cut, TARGET, load->operands[0]) &&
+            try_mirror(
+                walk, path, cut,
+                mirror_on(walk, path, cut, (Mirror){variable, .load = load, .key = load->id})))
+            return;
+    }
+}
+
 static const Node *value_at(const Record *record)
 {
     if (record->kind == RECORD_WRITE && node_is(record->operation, OP_STORE))
@@ -148,10 +175,11 @@ static void try_history(Walk *walk, Path *path, LoopCut *cut, const LoopVariable
 {
     int left = RECORDS_LOOKED_AT;
     for (const Record *record = path->history.last; record && left--; record = record->previous) {
-        if (!record->operation || !value_at(record) ||
-            !same_samples(value_at(record), variable->first))
+        if (!value_at(record) || !same_samples(value_at(record), variable->first))
             continue;
-        Mirror mirror = {variable, record->place, .key = ~(uint64_t)record->operation->value.id};
+        /* What an outer loop's guess has put there is no operation. */
+        Mirror mirror = {variable, record->place,
+                         .key = ~(uint64_t)(record->operation ? record->operation->value.id : 0)};
         mirror.place.access = NULL;
         if (try_mirror(walk, path, cut, mirror))
             return;
@@ -170,6 +198,8 @@ void find_mirrors(Walk *walk, Path *path, LoopCut *cut)
                                       : variable->tie == TIE_EQUAL && !variable->stride) &&
             !try_loads(walk, path, cut, variable))
             try_history(walk, path, cut, variable);
+        if (variable->side == SOURCE && variable->tie == TIE_OWN && !is_lone(cut))
+            try_sunk_loads(walk, path, cut, variable);
     }
 }
 
@@ -196,9 +226,11 @@ static bool drop_mirrored_store(Walk *walk, Path *path, const Mirror *mirror)
 static void assume_mirror(Walk *walk, Path *path, const Mirror *mirror)
 {
     if (!mirror->store) {
+        const Node *sunk = sunk_load(walk, mirror);
         add_record(walk->arena, &path->history,
-                   (Record){RECORD_READ, .place = mirror->place, .value = mirror->variable->node,
-                            .is_assumed = true, .is_repeated = NEW(walk->arena, bool)});
+                   (Record){RECORD_READ, .operation = sunk, .place = mirror->place,
+                            .value = mirror->variable->node, .is_assumed = !sunk,
+                            .is_repeated = NEW(walk->arena, bool)});
         return;
     }
     const Node *value = mirror->variable ? mirror->variable->node

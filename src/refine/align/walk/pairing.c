@@ -6,13 +6,20 @@ enum { PARTNERS_LOOKED_AT = 64, FEATURES = 256, NAME_WEIGHT = 2, MOST_LOOP_PAIRS
 
 typedef VEC(const Value *) Allocas;
 
-static Allocas allocas_of(Arena *arena, const Function *function)
+/* An inliner puts allocas in an order of its own, but their lifetimes start in that of the calls.
+ */
+static Allocas allocas_of(Arena *arena, const Survey *survey)
 {
     Allocas allocas = {0};
-    const Block *entry = function->blocks[0];
-    for (uint32_t i = 0; i < entry->instruction_count; i++)
-        if (is_static_alloca(entry->instructions[i]))
-            VEC_PUSH(arena, allocas, entry->instructions[i]);
+    bool *is_listed = NEW_ARRAY(arena, bool, survey->function->value_count);
+    FOR_EACH_INSTRUCTION (survey->function, user) {
+        const Value *alloca = user->opcode == OP_LIFETIME_START ? user->operands[0] : user;
+        if (is_static_alloca(alloca) && !is_listed[alloca->id] &&
+            (alloca != user || !survey->has_start[alloca->id])) {
+            is_listed[alloca->id] = true;
+            VEC_PUSH(arena, allocas, alloca);
+        }
+    }
     return allocas;
 }
 
@@ -46,8 +53,7 @@ typedef enum Likeness { LIKE_IN_NAME, LIKE_IN_ROLE, LIKE_IN_SIZE, LIKENESS_COUNT
 const Value **pair_allocas(Arena *arena, const Survey *source, const Survey *target)
 {
     const Value **partners = NEW_ARRAY(arena, const Value *, target->function->value_count);
-    Allocas ours = allocas_of(arena, source->function),
-            theirs = allocas_of(arena, target->function);
+    Allocas ours = allocas_of(arena, source), theirs = allocas_of(arena, target);
     const uint64_t *our_roles = roles_of(arena, source->function),
                    *their_roles = roles_of(arena, target->function);
     for (Likeness by = 0; by < LIKENESS_COUNT; by++) {

@@ -184,6 +184,7 @@ static const Node *load(Walk *walk, Path *path, Side side, const Value *instruct
     if (side == SOURCE)
         learn_defined(&path->knowledge, node_operand(access, 0));
     Recall recall = recall_on(walk, path);
+    settle_before_load(&recall, side, access);
     const Node *value = record_load(&recall, side, access);
     if (side == SOURCE)
         learn_access(&path->knowledge, node_operand(access, 0), instruction->type,
@@ -196,9 +197,9 @@ static const Node *load(Walk *walk, Path *path, Side side, const Value *instruct
 /* One that refines the node: it has the target's frozen values for their operands, and no flags. */
 static const Node *with_frozen_operands(Walk *walk, const Path *path, const Node *node, int depth)
 {
-    for (uint32_t i = 0; i < path->freezes.count; i++)
-        if (node_operand(path->freezes.items[i], 0) == node)
-            return path->freezes.items[i];
+    for (uint32_t i = 0; i < path->freezes[TARGET].count; i++)
+        if (node_operand(path->freezes[TARGET].items[i], 0) == node)
+            return path->freezes[TARGET].items[i];
     const Node *operands[2];
     if (!depth || !node_is_operation(node) || node->may_trap ||
         opcode_info[node->value.opcode].group != GROUP_INTEGER ||
@@ -211,27 +212,44 @@ static const Node *with_frozen_operands(Walk *walk, const Path *path, const Node
     return node_operation(walk->graph, &plain, operands);
 }
 
+/* Nothing is known of what the source has chosen, so it may have foreseen one choice of the target.
+ */
+static const Node *take_earlier_freeze(Walk *walk, Path *path, const Node *operand)
+{
+    Nodes open = path->freezes[SOURCE], left = {0};
+    const Node *taken = NULL;
+    for (uint32_t i = 0; i < open.count; i++) {
+        if (!taken && plainly_refines(walk->matcher, &path->knowledge,
+                                      node_operand(open.items[i], 0), operand))
+            taken = open.items[i];
+        else
+            VEC_PUSH(walk->arena, left, open.items[i]);
+    }
+    path->freezes[SOURCE] = left;
+    return taken;
+}
+
 /* The source may choose as the target did, if it freezes a value that the target's refines. */
 static const Node *freeze(Walk *walk, Path *path, Side side, const Value *instruction)
 {
     const Node *operand = node_of(walk, path, side, instruction->operands[0]);
     if (definedness(&path->knowledge, operand) == KNOWN_DEFINED)
         return operand;
-    for (uint32_t i = path->freezes.count; side == SOURCE && i--;)
+    for (uint32_t i = path->freezes[TARGET].count; side == SOURCE && i--;)
         if (plainly_refines(walk->matcher, &path->knowledge, operand,
-                            node_operand(path->freezes.items[i], 0)))
-            return path->freezes.items[i];
-    const Node *moved = side == SOURCE && path->freezes.count
+                            node_operand(path->freezes[TARGET].items[i], 0)))
+            return path->freezes[TARGET].items[i];
+    const Node *moved = side == SOURCE && path->freezes[TARGET].count
                             ? with_frozen_operands(walk, path, operand, DEEPEST_FREEZE)
                             : operand;
     if (definedness(&path->knowledge, moved) == KNOWN_DEFINED)
         return moved;
-    const Node *frozen = node_unique(walk->graph, instruction, &operand);
-    if (side == TARGET) {
-        if (path->freezes.count == FREEZES_KEPT)
-            path->freezes = (Nodes){path->freezes.items + 1, .count = FREEZES_KEPT - 1};
-        append(walk, &path->freezes, frozen);
-    }
+    const Node *frozen = side == TARGET ? take_earlier_freeze(walk, path, operand) : NULL;
+    frozen = frozen ? frozen : node_unique(walk->graph, instruction, &operand);
+    Nodes *freezes = &path->freezes[side];
+    if (freezes->count == FREEZES_KEPT)
+        *freezes = (Nodes){freezes->items + 1, .count = FREEZES_KEPT - 1};
+    append(walk, freezes, frozen);
     return frozen;
 }
 
@@ -288,6 +306,7 @@ static bool runs_freely(const Walk *walk, const Value *instruction)
 void jump(Walk *walk, Path *path, Side side, const Block *to)
 {
     Cursor *cursor = &path->cursors[side];
+    const BlockRole *role = &walk->surveys[side]->blocks[to->index];
     uint32_t count = 0;
     while (to->instructions[count]->opcode == OP_PHI)
         count++;
@@ -298,6 +317,9 @@ void jump(Walk *walk, Path *path, Side side, const Block *to)
         while (phi->blocks[i] != cursor->block)
             i++;
         incoming[p] = node_of(walk, path, side, phi->operands[i]);
+        /* An optimizer may have put either for the other, which is hard to see after a join. */
+        if (role->is_join && !role->is_header)
+            incoming[p] = first_equal(&path->knowledge, incoming[p]);
         if (phi->flags & ~FLAGS_REWRITING)
             incoming[p] =
                 node_verbatim(walk->graph,
@@ -309,7 +331,6 @@ void jump(Walk *walk, Path *path, Side side, const Block *to)
     }
     for (uint32_t p = 0; p < count; p++)
         set_node(walk, path, side, to->instructions[p], incoming[p]);
-    const BlockRole *role = &walk->surveys[side]->blocks[to->index];
     if (to->index <= cursor->block->index)
         cursor->may_spin =
             (side == SOURCE && cursor->may_spin) ||

@@ -108,8 +108,10 @@ static const Node *given_by_tie(Walk *walk, const Path *path, const LoopCut *cut
                                      0};
     if (variable->tie == TIE_UNCHANGED)
         return variable->first;
-    if (variable->tie == TIE_FORMULA)
-        return evaluated(walk, path, cut, variable->formula_side, variable->formula);
+    if (variable->tie == TIE_FORMULA) {
+        const Node *result = evaluated(walk, path, cut, variable->formula_side, variable->formula);
+        return variable->is_negated ? node_not(walk->graph, result) : result;
+    }
     const Node *led_by = tied_on(walk, path, cut, variable->leader);
     if (variable->tie == TIE_EQUAL)
         return led_by;
@@ -167,7 +169,8 @@ static uint64_t tie_key(const LoopVariable *variable)
 {
     return hash_mix(hash_mix(variable->key, variable->tie),
                     variable->tie == TIE_FORMULA
-                        ? (2 * variable->formula->id) + variable->formula_side
+                        ? (4 * variable->formula->id) + (2 * variable->is_negated) +
+                              variable->formula_side
                     : variable->leader ? variable->leader->key
                                        : 0);
 }
@@ -235,8 +238,14 @@ static bool try_formula(Walk *walk, Path *path, const LoopCut *cut, LoopVariable
     LoopVariable tied = with_tie(variable, TIE_FORMULA, NULL);
     tied.formula = formula;
     tied.formula_side = side;
-    return type_equal(formula->type, variable->value->type) &&
-           is_formula(walk, cut, side, formula, DEEPEST_FORMULA, false) &&
+    tied.is_negated = false;
+    if (!type_equal(formula->type, variable->value->type) ||
+        !is_formula(walk, cut, side, formula, DEEPEST_FORMULA, false))
+        return false;
+    if (try_tie(walk, path, cut, variable, tied, true))
+        return true;
+    tied.is_negated = true;
+    return is_condition(formula->type) && side != variable->side &&
            try_tie(walk, path, cut, variable, tied, true);
 }
 

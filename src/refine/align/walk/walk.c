@@ -1,6 +1,8 @@
 /* Which path goes next, and which of its two functions. */
 #include "refine/align/walk/walk.h"
 
+#include "ir/same.h"
+
 #include <stdlib.h>
 
 enum { MOST_PATHS = 1024, MOST_ROUNDS = 600, MOST_PENDING = 256, CONDITIONS_DOUBTED = 3 };
@@ -37,8 +39,13 @@ bool is_impossible(Walk *walk, Path *path)
 
 void give_up(Walk *walk, Path *path)
 {
-    if (walk->region->must_repeat || !is_impossible(walk, path))
-        walk->stuck = path;
+    if (!walk->region->must_repeat && is_impossible(walk, path))
+        return;
+    walk->stuck = path;
+    const Value *ours = next_instruction(path, SOURCE);
+    if (!walk->lone_site && ours->opcode == OP_CALL &&
+        !same_operation(ours, next_instruction(path, TARGET)))
+        walk->lone_site = ours->call->site;
 }
 
 static uint64_t position(const Walk *walk, const Path *path, Side side)
@@ -111,11 +118,13 @@ static void join_paths(Walk *walk, Path *a, Path *b)
                                         : ours->may_spin && theirs->may_spin;
         ours->jumps = ours->jumps < theirs->jumps ? ours->jumps : theirs->jumps;
     }
-    Nodes freezes = {0};
-    for (uint32_t i = 0; i < a->freezes.count; i++)
-        if (has_node(b->freezes, a->freezes.items[i]))
-            VEC_PUSH(walk->arena, freezes, a->freezes.items[i]);
-    a->freezes = freezes;
+    for (Side side = SOURCE; side < SIDES; side++) {
+        Nodes freezes = {0};
+        for (uint32_t i = 0; i < a->freezes[side].count; i++)
+            if (has_node(b->freezes[side], a->freezes[side].items[i]))
+                VEC_PUSH(walk->arena, freezes, a->freezes[side].items[i]);
+        a->freezes[side] = freezes;
+    }
     a->lone_forks = a->lone_forks && b->lone_forks
                         ? (a->lone_forks < b->lone_forks ? a->lone_forks : b->lone_forks) - 1
                         : 0;

@@ -24,7 +24,7 @@ typedef struct Path {
     /* What the target has done, and may be undefined until the source does as much. Shared between
      * paths like the lists below. */
     Nodes hazards;
-    Nodes freezes;         /* the target's last few */
+    Nodes freezes[SIDES];  /* the last few; of the source's, those that the target has not taken */
     const Block *uncut;    /* a loop of the source that it has entered, and is yet to be cut */
     const Block *unrolled; /* a short loop of the target that gets no cut */
     uint32_t rounds;       /* how often the source has passed a header since the last cut */
@@ -64,7 +64,8 @@ typedef struct Walk {
     bool has_tied_one_side, ties_only_across; /* of two variables of one function */
     bool has_plain_cut;                       /* a loop has been walked without them */
 
-    const Path *stuck; /* the one on which the walk has failed, or NULL */
+    const Path *stuck;  /* the one on which the walk has failed, or NULL */
+    uint64_t lone_site; /* of the first call at which one did, as the target made no such call */
 } Walk;
 
 static inline const Value *next_instruction(const Path *path, Side side)
