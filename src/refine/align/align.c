@@ -179,6 +179,23 @@ static bool promises_are_checked(const Function *source, const Function *target)
     return function_promises_no_more(&rest, source);
 }
 
+static bool is_made_pointer(const Value *value)
+{
+    bool is = value->opcode == OP_INTTOPTR &&
+              (value->kind == VALUE_INSTRUCTION || value->kind == VALUE_EXPRESSION);
+    for (uint32_t i = 0; !is && i < value->operand_count; i++)
+        is = value->operands[i]->kind >= VALUE_AGGREGATE && is_made_pointer(value->operands[i]);
+    return is;
+}
+
+static bool makes_pointers(const Function *function)
+{
+    FOR_EACH_INSTRUCTION (function, instruction)
+        if (is_made_pointer(instruction))
+            return true;
+    return false;
+}
+
 Alignment align_functions(Check *check, Deadline deadline, Interlude interlude)
 {
     const Function *source = check->functions[SOURCE], *target = check->functions[TARGET];
@@ -189,6 +206,7 @@ Alignment align_functions(Check *check, Deadline deadline, Interlude interlude)
     Graph graph;
     graph_init(&graph, &arena);
     graph.null_is_valid = source->null_pointer_is_valid;
+    graph.makes_pointers = makes_pointers(source) || makes_pointers(target);
     Matcher matcher;
     matcher_init(&matcher, check, &graph, deadline, interlude);
     Alignment alignment = {0};

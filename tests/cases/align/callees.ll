@@ -320,3 +320,101 @@ define void @tgt_byval_is_not_copied(ptr noundef align 4 %p) {
   call void @show_copy(ptr %p)
   ret void
 }
+
+declare void @note(i8)
+
+define i8 @fails(i8 %x) {
+  call void @note(i8 %x)
+  unreachable
+}
+
+define void @noted(i8 %x) {
+  call void @note(i8 %x)
+  ret void
+}
+
+define void @notes_one(i8 %x) {
+entry:
+  %half = lshr i8 %x, 1
+  switch i8 %half, label %first [ i8 2, label %second ]
+first:
+  call void @noted(i8 1)
+  ret void
+second:
+  call void @noted(i8 2)
+  ret void
+}
+
+; expect: valid method=align
+define i8 @src_callee_never_returns(i1 noundef %c) {
+entry:
+  br i1 %c, label %bad, label %end
+bad:
+  %r = call i8 @fails(i8 3)
+  br label %end
+end:
+  %v = phi i8 [ %r, %bad ], [ 1, %entry ]
+  ret i8 %v
+}
+define i8 @tgt_callee_never_returns(i1 noundef %c) {
+entry:
+  br i1 %c, label %bad, label %end
+bad:
+  call void @note(i8 3)
+  unreachable
+end:
+  ret i8 1
+}
+
+; expect: unproved
+define i8 @src_callee_fails_otherwise() {
+  %r = call i8 @fails(i8 3)
+  ret i8 %r
+}
+define i8 @tgt_callee_fails_otherwise() {
+  call void @note(i8 4)
+  unreachable
+}
+
+; expect: valid method=align
+define void @src_argument_rules_a_call_out() {
+  call void @notes_one(i8 5)
+  ret void
+}
+define void @tgt_argument_rules_a_call_out() {
+  call void @noted(i8 2)
+  ret void
+}
+
+; expect: unproved
+define void @src_argument_rules_the_other_out() {
+  call void @notes_one(i8 5)
+  ret void
+}
+define void @tgt_argument_rules_the_other_out() {
+  call void @noted(i8 1)
+  ret void
+}
+
+; expect: valid method=align
+define void @src_first_of_two_calls_is_inlined(i8 %x, i8 %y) {
+  call void @noted(i8 %x)
+  call void @noted(i8 %y)
+  ret void
+}
+define void @tgt_first_of_two_calls_is_inlined(i8 %x, i8 %y) {
+  call void @note(i8 %x)
+  call void @noted(i8 %y)
+  ret void
+}
+
+; expect: unproved
+define void @src_first_of_two_calls_is_dropped(i8 %x, i8 %y) {
+  call void @noted(i8 %x)
+  call void @noted(i8 %y)
+  ret void
+}
+define void @tgt_first_of_two_calls_is_dropped(i8 %x, i8 %y) {
+  call void @noted(i8 %y)
+  ret void
+}

@@ -134,3 +134,60 @@ define i8 @tgt_round_trip_through_a_narrow_integer(ptr %p, i64 %n) {
   %v = load i8, ptr %p
   ret i8 %v
 }
+
+declare void @sink(i8)
+
+; expect: valid method=align
+define void @src_source_freezes_first(i8 %x) {
+  %f = freeze i8 %x
+  call void @sink(i8 0)
+  call void @sink(i8 %f)
+  ret void
+}
+define void @tgt_source_freezes_first(i8 %x) {
+  call void @sink(i8 0)
+  %f = freeze i8 %x
+  call void @sink(i8 %f)
+  ret void
+}
+
+; expect: unproved
+define void @src_target_then_freezes_twice(i8 %x) {
+  %f = freeze i8 %x
+  call void @sink(i8 0)
+  call void @sink(i8 %f)
+  call void @sink(i8 %f)
+  ret void
+}
+define void @tgt_target_then_freezes_twice(i8 %x) {
+  call void @sink(i8 0)
+  %f = freeze i8 %x
+  call void @sink(i8 %f)
+  %g = freeze i8 %x
+  call void @sink(i8 %g)
+  ret void
+}
+
+; expect: unproved
+define void @src_target_then_freezes_in_each_round(i8 %x, i1 noundef %c) {
+entry:
+  %f = freeze i8 %x
+  call void @sink(i8 0)
+  br label %loop
+loop:
+  call void @sink(i8 %f)
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt_target_then_freezes_in_each_round(i8 %x, i1 noundef %c) {
+entry:
+  call void @sink(i8 0)
+  br label %loop
+loop:
+  %f = freeze i8 %x
+  call void @sink(i8 %f)
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}

@@ -316,3 +316,286 @@ divides:
 end:
   ret i8 %v
 }
+
+declare void @visit(ptr)
+declare i1 @has_more()
+
+; expect: valid method=align
+define void @src_load_sunk_to_the_header(ptr %p) {
+entry:
+  %first = load ptr, ptr %p
+  br label %head
+head:
+  %node = phi ptr [ %first, %entry ], [ %next, %body ]
+  %done = icmp eq ptr %node, null
+  br i1 %done, label %end, label %body
+body:
+  call void @visit(ptr %node)
+  %next = load ptr, ptr %node
+  br label %head
+end:
+  ret void
+}
+define void @tgt_load_sunk_to_the_header(ptr %p) {
+entry:
+  br label %head
+head:
+  %link = phi ptr [ %p, %entry ], [ %node, %body ]
+  %node = load ptr, ptr %link
+  %done = icmp eq ptr %node, null
+  br i1 %done, label %end, label %body
+body:
+  call void @visit(ptr %node)
+  br label %head
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_load_sunk_past_a_store(ptr %p) {
+entry:
+  %first = load ptr, ptr %p
+  br label %head
+head:
+  %node = phi ptr [ %first, %entry ], [ %next, %body ]
+  %done = icmp eq ptr %node, null
+  br i1 %done, label %end, label %body
+body:
+  call void @visit(ptr %node)
+  %next = load ptr, ptr %node
+  store ptr null, ptr %p
+  br label %head
+end:
+  ret void
+}
+define void @tgt_load_sunk_past_a_store(ptr %p) {
+entry:
+  br label %head
+head:
+  %link = phi ptr [ %p, %entry ], [ %node, %body ]
+  %node = load ptr, ptr %link
+  %done = icmp eq ptr %node, null
+  br i1 %done, label %end, label %body
+body:
+  call void @visit(ptr %node)
+  store ptr null, ptr %p
+  br label %head
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_load_sunk_past_a_call(ptr %p) {
+entry:
+  %first = load ptr, ptr %p
+  br label %head
+head:
+  %node = phi ptr [ %first, %entry ], [ %next, %body ]
+  %done = icmp eq ptr %node, null
+  br i1 %done, label %end, label %body
+body:
+  call void @visit(ptr %node)
+  %next = load ptr, ptr %node
+  call void @visit(ptr null)
+  br label %head
+end:
+  ret void
+}
+define void @tgt_load_sunk_past_a_call(ptr %p) {
+entry:
+  br label %head
+head:
+  %link = phi ptr [ %p, %entry ], [ %node, %body ]
+  %node = load ptr, ptr %link
+  %done = icmp eq ptr %node, null
+  br i1 %done, label %end, label %body
+body:
+  call void @visit(ptr %node)
+  call void @visit(ptr null)
+  br label %head
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_first_load_added(ptr %p) {
+entry:
+  %first = getelementptr i8, ptr null, i64 0
+  br label %head
+head:
+  %node = phi ptr [ %first, %entry ], [ %next, %body ]
+  %done = icmp eq ptr %node, null
+  br i1 %done, label %end, label %body
+body:
+  call void @visit(ptr %node)
+  %next = load ptr, ptr %node
+  br label %head
+end:
+  ret void
+}
+define void @tgt_first_load_added(ptr %p) {
+entry:
+  br label %head
+head:
+  %link = phi ptr [ %p, %entry ], [ %node, %body ]
+  %node = load ptr, ptr %link
+  %done = icmp eq ptr %node, null
+  br i1 %done, label %end, label %body
+body:
+  call void @visit(ptr %node)
+  br label %head
+end:
+  ret void
+}
+
+; expect: valid method=align
+define void @src_flag_is_negated() {
+entry:
+  br label %head
+head:
+  %first = phi i32 [ 1, %entry ], [ 0, %item ]
+  %c = icmp eq i32 %first, 1
+  br i1 %c, label %item, label %comma
+comma:
+  call void @visit(ptr null)
+  br label %item
+item:
+  %more = call i1 @has_more()
+  br i1 %more, label %head, label %end
+end:
+  ret void
+}
+define void @tgt_flag_is_negated() {
+entry:
+  br label %head
+head:
+  %c = phi i1 [ false, %entry ], [ true, %item ]
+  br i1 %c, label %comma, label %item
+comma:
+  call void @visit(ptr null)
+  br label %item
+item:
+  %more = call i1 @has_more()
+  br i1 %more, label %head, label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_flag_stays() {
+entry:
+  br label %head
+head:
+  %first = phi i32 [ 1, %entry ], [ 0, %item ]
+  %c = icmp eq i32 %first, 1
+  br i1 %c, label %item, label %comma
+comma:
+  call void @visit(ptr null)
+  br label %item
+item:
+  %more = call i1 @has_more()
+  br i1 %more, label %head, label %end
+end:
+  ret void
+}
+define void @tgt_flag_stays() {
+entry:
+  br label %head
+head:
+  %c = phi i1 [ false, %entry ], [ false, %item ]
+  br i1 %c, label %comma, label %item
+comma:
+  call void @visit(ptr null)
+  br label %item
+item:
+  %more = call i1 @has_more()
+  br i1 %more, label %head, label %end
+end:
+  ret void
+}
+
+; expect: valid method=align
+define i32 @src_counter_is_in_memory_through_two_loops(ptr %p, i32 noundef %x, i32 noundef %n, i1 noundef %c) {
+entry:
+  store i32 %x, ptr %p
+  br label %outer
+outer:
+  %i = phi i32 [ %x, %entry ], [ %j, %latch ]
+  br label %inner
+inner:
+  %j = phi i32 [ %i, %outer ], [ %k, %step ]
+  %go = icmp ult i32 %j, %n
+  br i1 %go, label %step, label %latch
+step:
+  %k = add i32 %j, 3
+  store i32 %k, ptr %p
+  br label %inner
+latch:
+  br i1 %c, label %outer, label %end
+end:
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_counter_is_in_memory_through_two_loops(ptr %p, i32 noundef %x, i32 noundef %n, i1 noundef %c) {
+entry:
+  store i32 %x, ptr %p
+  br label %outer
+outer:
+  %i = phi i32 [ %x, %entry ], [ %j, %latch ]
+  br label %inner
+inner:
+  %j = phi i32 [ %i, %outer ], [ %k, %step ]
+  %go = icmp ult i32 %j, %n
+  br i1 %go, label %step, label %latch
+step:
+  %k = add i32 %j, 3
+  store i32 %k, ptr %p
+  br label %inner
+latch:
+  br i1 %c, label %outer, label %end
+end:
+  ret i32 %j
+}
+
+; expect: unproved
+define i32 @src_counter_is_ahead_of_memory(ptr %p, i32 noundef %x, i32 noundef %n, i1 noundef %c) {
+entry:
+  store i32 %x, ptr %p
+  br label %outer
+outer:
+  %i = phi i32 [ %x, %entry ], [ %j, %latch ]
+  br label %inner
+inner:
+  %j = phi i32 [ %i, %outer ], [ %k, %step ]
+  %go = icmp ult i32 %j, %n
+  br i1 %go, label %step, label %latch
+step:
+  %k = add i32 %j, 3
+  store i32 %j, ptr %p
+  br label %inner
+latch:
+  br i1 %c, label %outer, label %end
+end:
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_counter_is_ahead_of_memory(ptr %p, i32 noundef %x, i32 noundef %n, i1 noundef %c) {
+entry:
+  store i32 %x, ptr %p
+  br label %outer
+outer:
+  %i = phi i32 [ %x, %entry ], [ %j, %latch ]
+  br label %inner
+inner:
+  %j = phi i32 [ %i, %outer ], [ %k, %step ]
+  %go = icmp ult i32 %j, %n
+  br i1 %go, label %step, label %latch
+step:
+  %k = add i32 %j, 3
+  store i32 %j, ptr %p
+  br label %inner
+latch:
+  br i1 %c, label %outer, label %end
+end:
+  ret i32 %j
+}

@@ -552,3 +552,41 @@ define void @tgt_dereferenceable_passed_after_a_release(ptr %p) {
   %r = call ptr @of_pointer(ptr dereferenceable(4) %p)
   ret void
 }
+
+; expect: valid method=align
+define void @src_turned_select() {
+  %x = call i32 @get()
+  %c = icmp ult i32 %x, 16
+  %a = mul i32 %x, 4
+  %r = select i1 %c, i32 %a, i32 0
+  call void @use(i32 %r)
+  ret void
+}
+define void @tgt_turned_select() {
+  %x = call i32 @get()
+  %h = and i32 %x, -16
+  %c = icmp ne i32 %h, 0
+  %a = shl i32 %x, 2
+  %r = select i1 %c, i32 0, i32 %a
+  call void @use(i32 %r)
+  ret void
+}
+
+; expect: unproved
+define void @src_half_turned_select() {
+  %x = call i32 @get()
+  %c = icmp ult i32 %x, 16
+  %a = mul i32 %x, 4
+  %r = select i1 %c, i32 %a, i32 0
+  call void @use(i32 %r)
+  ret void
+}
+define void @tgt_half_turned_select() {
+  %x = call i32 @get()
+  %h = and i32 %x, -16
+  %c = icmp ne i32 %h, 0
+  %a = shl i32 %x, 2
+  %r = select i1 %c, i32 %a, i32 0
+  call void @use(i32 %r)
+  ret void
+}

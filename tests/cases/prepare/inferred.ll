@@ -126,3 +126,41 @@ define i8 @tgt_reads_memory_write(ptr %p) memory(none) {
   %v = load i8, ptr %p
   ret i8 %v
 }
+
+declare void @fills(ptr captures(none) initializes((0, 4)), ptr captures(none)) nounwind
+
+; expect: valid
+define void @src_initialized_by_a_callee(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  call void @fills(ptr %q, ptr null)
+  ret void
+}
+define void @tgt_initialized_by_a_callee(ptr initializes((4, 8)) %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  call void @fills(ptr %q, ptr null)
+  ret void
+}
+
+; expect: unproved
+define void @src_more_than_the_callee_initializes(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  call void @fills(ptr %q, ptr null)
+  ret void
+}
+define void @tgt_more_than_the_callee_initializes(ptr initializes((2, 8)) %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  call void @fills(ptr %q, ptr null)
+  ret void
+}
+
+; expect: unproved
+define void @src_read_by_the_callee_first(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  call void @fills(ptr %q, ptr %p)
+  ret void
+}
+define void @tgt_read_by_the_callee_first(ptr initializes((4, 8)) %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  call void @fills(ptr %q, ptr %p)
+  ret void
+}

@@ -138,8 +138,8 @@ bool limits_captures(const Attributes *attributes)
 bool may_capture(const Value *call, uint32_t operand)
 {
     const Attributes *passed = call->operand_attributes ? &call->operand_attributes[operand] : NULL;
-    return !passed || passed->returned || passed->denied_captures != CAPTURE_ALL ||
-           passed->denied_return_captures != CAPTURE_ALL;
+    return !passed || passed->returned ||
+           (CAPTURE_PROVENANCE & ~(passed->denied_captures & passed->denied_return_captures));
 }
 
 const Value *without_tail(Arena *arena, const Value *operation)

@@ -27,6 +27,7 @@ bool asks_only_access(const Value *operation, uint64_t size);
 uint64_t operand_alignment(const Value *operation, uint32_t operand);
 bool has_noalias(const Attributes *attributes);
 bool limits_captures(const Attributes *attributes);
+/* In a way that lets it be accessed, which its address alone does not. */
 bool may_capture(const Value *call, uint32_t operand);
 
 const Value *without_tail(Arena *arena, const Value *operation);

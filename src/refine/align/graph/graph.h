@@ -72,7 +72,8 @@ typedef struct Graph {
     NameMap globals;
     NameMap renewed_scopes; /* those that may be declared between two accesses that name them */
     const Node *truth[2];
-    bool null_is_valid;
+    bool null_is_valid;      /* so that null may lead anywhere, like any number */
+    bool makes_pointers;     /* some function does, of integers */
     bool has_placed_errno;   /* by ASSUME_ERRNO_ALONE */
     bool trusts_comparisons; /* under ASSUME_COMPARED_NOT_UNDEF */
 } Graph;

@@ -304,6 +304,31 @@ static Recalled among_pending(Lookup *lookup, const Place *place)
     return found;
 }
 
+/* The address is well defined, so if undef chooses between the two, they are the same. */
+static const Node *at_either(Lookup *lookup, const Place *place)
+{
+    Knowledge *knowledge = lookup->recall->knowledge;
+    if (!node_is(place->root, OP_SELECT) || place->count || place->root->value.flags ||
+        !is_condition(place->root->value.operands[0]->type))
+        return NULL;
+    const Node *values[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        const Node *address =
+            node_offset(lookup->graph, node_operand(place->root, i + 1), place->offset);
+        Place arm = place_of(knowledge, address, place->size, place->access);
+        Lookup plain = {lookup->recall,
+                        lookup->graph,
+                        lookup->side,
+                        lookup->type,
+                        .records_left = RECORDS_LOOKED_AT / 8,
+                        .passed_count = MOST_LOOPS};
+        values[i] = look_back(&plain, knowledge, lookup->recall->history->last, NULL, &arm).value;
+        if (!values[i])
+            return NULL;
+    }
+    return node_select(lookup->graph, node_operand(place->root, 0), values[0], values[1]);
+}
+
 static const Node *in_history(Lookup *lookup, const Place *place)
 {
     const Recall *recall = lookup->recall;
@@ -313,6 +338,7 @@ static const Node *in_history(Lookup *lookup, const Place *place)
     for (uint32_t i = 0; value && i < lookup->passed_count; i++)
         VEC_PUSH(lookup->graph->arena, lookup->passed[i].iterations->spared,
                  lookup->passed[i].spared);
+    value = value ? value : at_either(lookup, place);
     for (uint32_t i = 0; !value && i < MOST_HUNCHES && lookup->hunches[i]; i++) {
         if (prove_same_address(recall, recall->knowledge, lookup->hunches[i], lookup->side,
                                place)) {

@@ -119,13 +119,34 @@ static bool scopes_last(const Graph *graph, const Value *access)
     return true;
 }
 
+static bool is_constant_step(const Node *node)
+{
+    return node_is(node, OP_GEP) && node->value.operand_count == 2 &&
+           node->value.type->index_bits == node->value.type->bits &&
+           node->value.operands[1]->type->bits == node->value.type->bits &&
+           !node->value.steps[0].is_field && node->value.steps[0].bytes == 1 &&
+           node_is_integer(node_operand(node, 1));
+}
+
+/* A choice of two fields is the field of a choice. */
+static void take_common_step(Graph *graph, Place *place)
+{
+    const Node *choice = place->root, *yes = node_operand(choice, 1), *no = node_operand(choice, 2);
+    if (!is_condition(choice->value.operands[0]->type) || !is_constant_step(yes) ||
+        !is_constant_step(no) || node_operand(yes, 1) != node_operand(no, 1))
+        return;
+    place->offset += node_word(node_operand(yes, 1));
+    place->root =
+        node_select(graph, node_operand(choice, 0), node_operand(yes, 0), node_operand(no, 0));
+}
+
 Place place_of(const Knowledge *knowledge, const Node *address, uint64_t size, const Value *access)
 {
     Place place = {address,
                    address,
                    .size = size,
                    .access = access,
-                   .null_is_valid = knowledge->graph->null_is_valid,
+                   .graph = knowledge->graph,
                    .has_lasting_scopes = access && scopes_last(knowledge->graph, access)};
     for (int steps = 0; steps < 8 * DEEPEST; steps++) {
         if (node_is(place.root, OP_SELECT))
@@ -139,6 +160,8 @@ Place place_of(const Knowledge *knowledge, const Node *address, uint64_t size, c
             break;
         place = further;
     }
+    if (node_is(place.root, OP_SELECT))
+        take_common_step(knowledge->graph, &place);
     place.has_choice |= node_is(place.root, OP_SELECT);
     finish(&place);
     return place;
@@ -202,24 +225,26 @@ static bool cannot_lead_to(const Node *root, const Node *object)
 }
 
 /* Goes through all that either may be derived from. */
-static bool objects_apart(const Node *a, const Node *b, bool null_is_valid, int *visits)
+static bool objects_apart(const Node *a, const Node *b, const Graph *graph, int *visits)
 {
     if (--*visits < 0)
         return false;
     for (int turn = 0; turn < 2; turn++) {
         const Node *one = turn ? b : a, *other = turn ? a : b;
         if (node_is(one, OP_GEP))
-            return objects_apart(node_operand(one, 0), other, null_is_valid, visits);
+            return objects_apart(node_operand(one, 0), other, graph, visits);
         if (node_is(one, OP_SELECT))
-            return objects_apart(node_operand(one, 1), other, null_is_valid, visits) &&
-                   objects_apart(node_operand(one, 2), other, null_is_valid, visits);
+            return objects_apart(node_operand(one, 1), other, graph, visits) &&
+                   objects_apart(node_operand(one, 2), other, graph, visits);
         for (uint32_t i = 0; i < one->origin_count; i++)
-            if (!objects_apart(one->origins[i], other, null_is_valid, visits))
+            if (!objects_apart(one->origins[i], other, graph, visits))
                 return false;
-        bool is_wild =
-            one->value.kind == VALUE_ZERO && (null_is_valid || one->value.type->address_space);
+        bool is_null = one->value.kind == VALUE_ZERO;
+        bool is_wild = is_null && (graph->null_is_valid || one->value.type->address_space);
+        /* Under ASSUME_INTEGER_PROVENANCE, a step from null may stand for a pointer. */
         if (one->origin_count ||
-            (node_is_constant(one) && !is_wild && other->pointee == POINTEE_LOCAL))
+            (node_is_constant(one) && !is_wild &&
+             (other->pointee == POINTEE_LOCAL || (is_null && !graph->makes_pointers))))
             return true;
     }
     return cannot_lead_to(a, b) || cannot_lead_to(b, a);
@@ -227,7 +252,7 @@ static bool objects_apart(const Node *a, const Node *b, bool null_is_valid, int 
 
 static bool roots_apart(const Place *a, const Place *b)
 {
-    return objects_apart(a->root, b->root, a->null_is_valid, &(int){MOST_VISITS});
+    return objects_apart(a->root, b->root, a->graph, &(int){MOST_VISITS});
 }
 
 bool is_constant_memory(const Place *place)

@@ -28,7 +28,7 @@ typedef struct Place {
     const Value *access;
     bool has_lasting_scopes; /* they have one instance */
     uint64_t samples[NODE_SAMPLES];
-    bool null_is_valid; /* so that null may lead anywhere, like any number */
+    const Graph *graph;
 } Place;
 
 Place place_of(const Knowledge *knowledge, const Node *address, uint64_t size, const Value *access);

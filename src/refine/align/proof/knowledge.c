@@ -138,16 +138,38 @@ const Node *first_equal(const Knowledge *knowledge, const Node *node)
     return node;
 }
 
-/* Integers that are equal whatever undef gives have one value each. */
 static void learn_equal(Knowledge *knowledge, const Node *a, const Node *b)
 {
-    learn_defined(knowledge, a);
-    learn_defined(knowledge, b);
     a = first_equal(knowledge, a);
     b = first_equal(knowledge, b);
     if (a != b)
         put(knowledge, &knowledge->equals, (a->id > b->id ? a : b)->id,
             (uintptr_t)(a->id > b->id ? b : a));
+}
+
+/* The pointer that it has its provenance from. */
+static const Node *base_of(const Node *pointer)
+{
+    while (node_is(pointer, OP_GEP) || pointer->origin_count == 1)
+        pointer = pointer->origin_count ? pointer->origins[0] : node_operand(pointer, 0);
+    return pointer;
+}
+
+/* Numbers that are equal whatever undef gives have one value each. */
+static void learn_same_bits(Knowledge *knowledge, const Node *a, const Node *b)
+{
+    const Type *type = a->value.type;
+    if (type->kind == TYPE_POINTER && type->index_bits == type->bits && !type->address_space) {
+        if (base_of(a) == base_of(b))
+            learn_equal(knowledge, a, b);
+        a = node_cast(knowledge->graph, OP_PTRTOINT, a, bits_type(knowledge->graph, type->bits));
+        b = node_cast(knowledge->graph, OP_PTRTOINT, b, a->value.type);
+    }
+    if (a->value.type->kind != TYPE_INTEGER)
+        return;
+    learn_defined(knowledge, a);
+    learn_defined(knowledge, b);
+    learn_equal(knowledge, a, b);
 }
 
 static void learn_outcome(Knowledge *knowledge, const Node *node, bool truth, int depth)
@@ -181,8 +203,8 @@ static void learn_outcome(Knowledge *knowledge, const Node *node, bool truth, in
         put(knowledge, &knowledge->constants, node_operand(node, 0)->id,
             (uintptr_t)node_operand(node, 1));
     } else if (truth && node_is(node, OP_ICMP) && node->value.predicate == HOLDS_IF_EQUAL &&
-               node->value.operands[0]->type->kind == TYPE_INTEGER) {
-        learn_equal(knowledge, node_operand(node, 0), node_operand(node, 1));
+               !node_is_constant(node_operand(node, 1))) {
+        learn_same_bits(knowledge, node_operand(node, 0), node_operand(node, 1));
     }
 }
 

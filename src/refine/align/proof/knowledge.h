@@ -74,7 +74,7 @@ const Node *learn_choice(Knowledge *knowledge, Junction *junction, const Node *y
 unsigned definedness(const Knowledge *knowledge, const Node *node);
 /* Unless it is poison. */
 bool is_nonnull(const Knowledge *knowledge, const Node *pointer);
-/* The earliest integer that a branch has found to be equal to it, or else itself. */
+/* The earliest node that a branch has found to be equal to it, or else itself. */
 const Node *first_equal(const Knowledge *knowledge, const Node *node);
 /* An equal node: a constant, or the arm of a select, if that follows with no solver. */
 const Node *resolve(const Knowledge *knowledge, const Node *node);

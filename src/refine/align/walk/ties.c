@@ -273,6 +273,14 @@ static bool try_formulas(Walk *walk, Path *path, const LoopCut *cut, LoopVariabl
     return false;
 }
 
+static bool is_loaded(const Value *phi)
+{
+    bool is = phi->opcode == OP_PHI;
+    for (uint32_t i = 0; is && i < phi->operand_count; i++)
+        is = phi->operands[i]->kind == VALUE_INSTRUCTION && phi->operands[i]->opcode == OP_LOAD;
+    return is;
+}
+
 static bool try_kind(Walk *walk, Path *path, const LoopCut *cut, LoopVariable *variable, Tie tie)
 {
     if (tie == TIE_FORMULA)
@@ -280,7 +288,7 @@ static bool try_kind(Walk *walk, Path *path, const LoopCut *cut, LoopVariable *v
                (variable->is_desperate || variable->value->opcode != OP_PHI) &&
                try_formulas(walk, path, cut, variable);
     if (tie == TIE_UNCHANGED)
-        return variable->is_desperate && !variable->stride &&
+        return variable->is_desperate && !variable->stride && !is_loaded(variable->value) &&
                try_tie(walk, path, cut, variable, with_tie(variable, tie, NULL), true);
     return try_leaders(walk, path, cut, variable, tie);
 }

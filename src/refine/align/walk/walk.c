@@ -306,6 +306,8 @@ static bool catch_up(Walk *walk, Path *path)
 static bool move_freely(Walk *walk, Path *path)
 {
     Side first = path->history.pending[TARGET].count ? SOURCE : TARGET;
+    if (first == SOURCE && is_awaited(walk, path, TARGET))
+        first = TARGET;
     for (Side side = first, turn = 0; turn < SIDES; turn++, side = !side) {
         if (advance(walk, path, side))
             return true;

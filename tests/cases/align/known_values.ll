@@ -1,0 +1,498 @@
+; Values that an optimizer knows without computing or loading them, each beside a twin that it cannot.
+
+declare void @use(i32)
+declare void @take(ptr)
+declare i32 @get()
+declare ptr @make()
+@table = constant [4 x i16] [i16 1, i16 4, i16 6, i16 9]
+
+; expect: valid method=align
+define void @src_equal_numbers() {
+entry:
+  %x = call i32 @get()
+  %y = call i32 @get()
+  %c = icmp eq i32 %x, %y
+  br i1 %c, label %end, label %other
+other:
+  call void @use(i32 0)
+  br label %end
+end:
+  %r = phi i32 [ %y, %entry ], [ 7, %other ]
+  call void @use(i32 %r)
+  ret void
+}
+define void @tgt_equal_numbers() {
+entry:
+  %x = call i32 @get()
+  %y = call i32 @get()
+  %c = icmp eq i32 %x, %y
+  br i1 %c, label %end, label %other
+other:
+  call void @use(i32 0)
+  br label %end
+end:
+  %r = phi i32 [ %x, %entry ], [ 7, %other ]
+  call void @use(i32 %r)
+  ret void
+}
+
+; expect: unproved
+define void @src_unequal_numbers() {
+entry:
+  %x = call i32 @get()
+  %y = call i32 @get()
+  %c = icmp ne i32 %x, %y
+  br i1 %c, label %end, label %other
+other:
+  call void @use(i32 0)
+  br label %end
+end:
+  %r = phi i32 [ %y, %entry ], [ 7, %other ]
+  call void @use(i32 %r)
+  ret void
+}
+define void @tgt_unequal_numbers() {
+entry:
+  %x = call i32 @get()
+  %y = call i32 @get()
+  %c = icmp ne i32 %x, %y
+  br i1 %c, label %end, label %other
+other:
+  call void @use(i32 0)
+  br label %end
+end:
+  %r = phi i32 [ %x, %entry ], [ 7, %other ]
+  call void @use(i32 %r)
+  ret void
+}
+
+; expect: valid method=align
+define void @src_equal_pointers_into_one_object(ptr %p, ptr %q, i64 %i, i64 %j) {
+entry:
+  %a = getelementptr i8, ptr %p, i64 %i
+  %b = getelementptr i8, ptr %p, i64 %j
+  %c = icmp eq ptr %a, %b
+  br i1 %c, label %same, label %end
+same:
+  call void @take(ptr %a)
+  br label %end
+end:
+  ret void
+}
+define void @tgt_equal_pointers_into_one_object(ptr %p, ptr %q, i64 %i, i64 %j) {
+entry:
+  %a = getelementptr i8, ptr %p, i64 %i
+  %b = getelementptr i8, ptr %p, i64 %j
+  %c = icmp eq ptr %a, %b
+  br i1 %c, label %same, label %end
+same:
+  call void @take(ptr %b)
+  br label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_equal_pointers_into_two(ptr %p, ptr %q, i64 %i, i64 %j) {
+entry:
+  %a = getelementptr i8, ptr %p, i64 %i
+  %b = getelementptr i8, ptr %q, i64 %j
+  %c = icmp eq ptr %a, %b
+  br i1 %c, label %same, label %end
+same:
+  call void @take(ptr %a)
+  br label %end
+end:
+  ret void
+}
+define void @tgt_equal_pointers_into_two(ptr %p, ptr %q, i64 %i, i64 %j) {
+entry:
+  %a = getelementptr i8, ptr %p, i64 %i
+  %b = getelementptr i8, ptr %q, i64 %j
+  %c = icmp eq ptr %a, %b
+  br i1 %c, label %same, label %end
+same:
+  call void @take(ptr %b)
+  br label %end
+end:
+  ret void
+}
+
+; expect: valid method=align
+define void @src_equal_addresses(ptr %p, ptr %q) {
+entry:
+  %c = icmp eq ptr %p, %q
+  br i1 %c, label %same, label %end
+same:
+  %n = ptrtoint ptr %p to i64
+  %m = mul i64 %n, %n
+  %t = trunc i64 %m to i32
+  call void @use(i32 %t)
+  br label %end
+end:
+  ret void
+}
+define void @tgt_equal_addresses(ptr %p, ptr %q) {
+entry:
+  %c = icmp eq ptr %p, %q
+  br i1 %c, label %same, label %end
+same:
+  %n = ptrtoint ptr %q to i64
+  %m = mul i64 %n, %n
+  %t = trunc i64 %m to i32
+  call void @use(i32 %t)
+  br label %end
+end:
+  ret void
+}
+
+; The branch shows that no byte of the word is poison.
+; expect: valid method=align
+define void @src_byte_of_a_word(ptr %p, i32 %x) {
+entry:
+  %word = load i32, ptr %p
+  %c = icmp eq i32 %word, 0
+  br i1 %c, label %end, label %more
+more:
+  %q = getelementptr i8, ptr %p, i64 1
+  %b = load i8, ptr %q
+  %z = zext i8 %b to i32
+  call void @use(i32 %z)
+  br label %end
+end:
+  ret void
+}
+define void @tgt_byte_of_a_word(ptr %p, i32 %x) {
+entry:
+  %word = load i32, ptr %p
+  %c = icmp eq i32 %word, 0
+  br i1 %c, label %end, label %more
+more:
+  %s = lshr i32 %word, 8
+  %b = trunc i32 %s to i8
+  %z = zext i8 %b to i32
+  call void @use(i32 %z)
+  br label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_byte_of_any_word(ptr %p, i32 %x) {
+entry:
+  %word = load i32, ptr %p
+  %c = icmp eq i32 %x, 0
+  br i1 %c, label %end, label %more
+more:
+  %q = getelementptr i8, ptr %p, i64 1
+  %b = load i8, ptr %q
+  %z = zext i8 %b to i32
+  call void @use(i32 %z)
+  br label %end
+end:
+  ret void
+}
+define void @tgt_byte_of_any_word(ptr %p, i32 %x) {
+entry:
+  %word = load i32, ptr %p
+  %c = icmp eq i32 %x, 0
+  br i1 %c, label %end, label %more
+more:
+  %s = lshr i32 %word, 8
+  %b = trunc i32 %s to i8
+  %z = zext i8 %b to i32
+  call void @use(i32 %z)
+  br label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_another_byte(ptr %p, i32 %x) {
+entry:
+  %word = load i32, ptr %p
+  %c = icmp eq i32 %word, 0
+  br i1 %c, label %end, label %more
+more:
+  %q = getelementptr i8, ptr %p, i64 1
+  %b = load i8, ptr %q
+  %z = zext i8 %b to i32
+  call void @use(i32 %z)
+  br label %end
+end:
+  ret void
+}
+define void @tgt_another_byte(ptr %p, i32 %x) {
+entry:
+  %word = load i32, ptr %p
+  %c = icmp eq i32 %word, 0
+  br i1 %c, label %end, label %more
+more:
+  %s = lshr i32 %word, 16
+  %b = trunc i32 %s to i8
+  %z = zext i8 %b to i32
+  call void @use(i32 %z)
+  br label %end
+end:
+  ret void
+}
+
+; expect: valid method=align
+define void @src_load_of_a_choice(ptr %p, ptr %q, i1 %c) {
+  %a = load i32, ptr %p
+  %b = load i32, ptr %q
+  %s = select i1 %c, ptr %p, ptr %q
+  %v = load i32, ptr %s
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_load_of_a_choice(ptr %p, ptr %q, i1 %c) {
+  %a = load i32, ptr %p
+  %b = load i32, ptr %q
+  %v = select i1 %c, i32 %a, i32 %b
+  call void @use(i32 %v)
+  ret void
+}
+
+; expect: unproved
+define void @src_load_of_the_other_choice(ptr %p, ptr %q, i1 %c) {
+  %a = load i32, ptr %p
+  %b = load i32, ptr %q
+  %s = select i1 %c, ptr %p, ptr %q
+  %v = load i32, ptr %s
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_load_of_the_other_choice(ptr %p, ptr %q, i1 %c) {
+  %a = load i32, ptr %p
+  %b = load i32, ptr %q
+  %v = select i1 %c, i32 %b, i32 %a
+  call void @use(i32 %v)
+  ret void
+}
+
+; expect: valid method=align
+define void @src_choice_of_one_field(ptr %p, ptr %q, i1 noundef %c) {
+  %s = select i1 %c, ptr %p, ptr %q
+  %f = getelementptr i8, ptr %s, i64 4
+  store i32 9, ptr %f
+  %a = getelementptr i8, ptr %p, i64 4
+  %b = getelementptr i8, ptr %q, i64 4
+  %t = select i1 %c, ptr %a, ptr %b
+  %v = load i32, ptr %t
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_choice_of_one_field(ptr %p, ptr %q, i1 noundef %c) {
+  %s = select i1 %c, ptr %p, ptr %q
+  %f = getelementptr i8, ptr %s, i64 4
+  store i32 9, ptr %f
+  call void @use(i32 9)
+  ret void
+}
+
+; expect: unproved
+define void @src_choice_of_two_fields(ptr %p, ptr %q, i1 noundef %c) {
+  %s = select i1 %c, ptr %p, ptr %q
+  %f = getelementptr i8, ptr %s, i64 4
+  store i32 9, ptr %f
+  %a = getelementptr i8, ptr %p, i64 4
+  %b = getelementptr i8, ptr %q, i64 8
+  %t = select i1 %c, ptr %a, ptr %b
+  %v = load i32, ptr %t
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_choice_of_two_fields(ptr %p, ptr %q, i1 noundef %c) {
+  %s = select i1 %c, ptr %p, ptr %q
+  %f = getelementptr i8, ptr %s, i64 4
+  store i32 9, ptr %f
+  call void @use(i32 9)
+  ret void
+}
+
+; expect: valid method=align
+define void @src_entry_of_a_table(i32 noundef %i) {
+  %n = zext i32 %i to i64
+  %t = getelementptr i8, ptr @table, i64 0
+  %e = getelementptr inbounds i16, ptr %t, i64 %n
+  %v = load i16, ptr %e
+  %c = icmp eq i16 %v, 9
+  %z = zext i1 %c to i32
+  call void @use(i32 %z)
+  ret void
+}
+define void @tgt_entry_of_a_table(i32 noundef %i) {
+  %c = icmp eq i32 %i, 3
+  %z = zext i1 %c to i32
+  call void @use(i32 %z)
+  ret void
+}
+
+; expect: unproved
+define void @src_another_entry(i32 noundef %i) {
+  %n = zext i32 %i to i64
+  %t = getelementptr i8, ptr @table, i64 0
+  %e = getelementptr inbounds i16, ptr %t, i64 %n
+  %v = load i16, ptr %e
+  %c = icmp eq i16 %v, 9
+  %z = zext i1 %c to i32
+  call void @use(i32 %z)
+  ret void
+}
+define void @tgt_another_entry(i32 noundef %i) {
+  %c = icmp eq i32 %i, 2
+  %z = zext i1 %c to i32
+  call void @use(i32 %z)
+  ret void
+}
+
+; expect: valid method=align
+define void @src_field_of_a_table(i32 noundef %i) {
+  %n = zext i32 %i to i64
+  %t = getelementptr i8, ptr @table, i64 2
+  %e = getelementptr inbounds i32, ptr %t, i64 %n
+  %v = load i16, ptr %e
+  %c = icmp eq i16 %v, 9
+  %z = zext i1 %c to i32
+  call void @use(i32 %z)
+  ret void
+}
+define void @tgt_field_of_a_table(i32 noundef %i) {
+  %c = icmp eq i32 %i, 1
+  %z = zext i1 %c to i32
+  call void @use(i32 %z)
+  ret void
+}
+
+; expect: unproved
+define void @src_another_field(i32 noundef %i) {
+  %n = zext i32 %i to i64
+  %t = getelementptr i8, ptr @table, i64 0
+  %e = getelementptr inbounds i32, ptr %t, i64 %n
+  %v = load i16, ptr %e
+  %c = icmp eq i16 %v, 9
+  %z = zext i1 %c to i32
+  call void @use(i32 %z)
+  ret void
+}
+define void @tgt_another_field(i32 noundef %i) {
+  %c = icmp eq i32 %i, 1
+  %z = zext i1 %c to i32
+  call void @use(i32 %z)
+  ret void
+}
+
+; expect: valid method=align
+define void @src_only_the_address_is_known() {
+  %a = alloca i32
+  call void @take(ptr captures(address) %a)
+  %v = load i32, ptr %a
+  call void @use(i32 0)
+  %w = load i32, ptr %a
+  call void @use(i32 %w)
+  ret void
+}
+define void @tgt_only_the_address_is_known() {
+  %a = alloca i32
+  call void @take(ptr captures(address) %a)
+  %v = load i32, ptr %a
+  call void @use(i32 0)
+  call void @use(i32 %v)
+  ret void
+}
+
+; expect: unproved
+define void @src_the_provenance_is_known() {
+  %a = alloca i32
+  call void @take(ptr captures(address, provenance) %a)
+  %v = load i32, ptr %a
+  call void @use(i32 0)
+  %w = load i32, ptr %a
+  call void @use(i32 %w)
+  ret void
+}
+define void @tgt_the_provenance_is_known() {
+  %a = alloca i32
+  call void @take(ptr captures(address, provenance) %a)
+  %v = load i32, ptr %a
+  call void @use(i32 0)
+  call void @use(i32 %v)
+  ret void
+}
+
+; expect: valid method=align
+define void @src_new_or_null(ptr %p, i1 noundef %c, i64 %i) {
+  %new = call noalias ptr @make()
+  %v = load i32, ptr %p
+  %s = select i1 %c, ptr %new, ptr null
+  %e = getelementptr i8, ptr %s, i64 %i
+  store i8 1, ptr %e
+  %w = load i32, ptr %p
+  call void @use(i32 %w)
+  ret void
+}
+define void @tgt_new_or_null(ptr %p, i1 noundef %c, i64 %i) {
+  %new = call noalias ptr @make()
+  %v = load i32, ptr %p
+  %s = select i1 %c, ptr %new, ptr null
+  %e = getelementptr i8, ptr %s, i64 %i
+  store i8 1, ptr %e
+  call void @use(i32 %v)
+  ret void
+}
+
+; expect: unproved
+define void @src_new_or_a_valid_null(ptr %p, i1 noundef %c, i64 %i) null_pointer_is_valid {
+  %new = call noalias ptr @make()
+  %v = load i32, ptr %p
+  %s = select i1 %c, ptr %new, ptr null
+  %e = getelementptr i8, ptr %s, i64 %i
+  store i8 1, ptr %e
+  %w = load i32, ptr %p
+  call void @use(i32 %w)
+  ret void
+}
+define void @tgt_new_or_a_valid_null(ptr %p, i1 noundef %c, i64 %i) null_pointer_is_valid {
+  %new = call noalias ptr @make()
+  %v = load i32, ptr %p
+  %s = select i1 %c, ptr %new, ptr null
+  %e = getelementptr i8, ptr %s, i64 %i
+  store i8 1, ptr %e
+  call void @use(i32 %v)
+  ret void
+}
+
+; expect: valid method=align
+define void @src_load_after_a_shorter_fill(ptr %p, ptr %q) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 56, i1 false)
+  store i32 5, ptr %p
+  %v = load i32, ptr %q
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_load_after_a_shorter_fill(ptr %p, ptr %q) {
+  %r = getelementptr i8, ptr %p, i64 4
+  call void @llvm.memset.p0.i64(ptr %r, i8 0, i64 52, i1 false)
+  store i32 5, ptr %p
+  %v = load i32, ptr %q
+  call void @use(i32 %v)
+  ret void
+}
+
+; expect: unproved
+define void @src_load_after_too_short_a_fill(ptr %p, ptr %q) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 56, i1 false)
+  store i32 5, ptr %p
+  %v = load i32, ptr %q
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_load_after_too_short_a_fill(ptr %p, ptr %q) {
+  %r = getelementptr i8, ptr %p, i64 8
+  call void @llvm.memset.p0.i64(ptr %r, i8 0, i64 48, i1 false)
+  store i32 5, ptr %p
+  %v = load i32, ptr %q
+  call void @use(i32 %v)
+  ret void
+}
