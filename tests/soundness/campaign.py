@@ -1,6 +1,6 @@
 """Has selcheck's ladder, the oracle, and on request Z3 alone and alive-tv, judge random pairs.
 With --effects the pairs are about memory, calls and promises, and are run in random worlds.
-With --branches they have many paths instead of promises.
+With --branches they have many paths instead of promises, and with --passes opt has rewritten those.
 
 Each seed adds a line to a log in OUTPUT, and is left out when the run is resumed. Each pair on
 which the judges disagree is saved in OUTPUT. The status is 1 if there is one. Where
@@ -17,11 +17,12 @@ from pathlib import Path
 
 import effects
 import judges
-from effects import branches
+from effects import branches, passes
 from pairs import module, pairs_of
 from shrink import shrink
 
 SHRINKING_SECONDS = 15
+GENERATORS = {"effects": effects, "branches": branches, "passes": passes}
 
 
 def arguments():
@@ -31,8 +32,8 @@ def arguments():
     parser.add_argument("--selcheck", required=True)
     parser.add_argument("--oracle", required=True)
     parser.add_argument("--worlds", required=True)
-    parser.add_argument("--effects", action="store_true")
-    parser.add_argument("--branches", action="store_true")
+    for kind in GENERATORS:
+        parser.add_argument(f"--{kind}", dest="effects", action="store_const", const=kind)
     parser.add_argument("--output", type=Path, required=True)
     parser.add_argument("--pairs", type=int, default=1000, help="of each seed")
     parser.add_argument(
@@ -41,7 +42,6 @@ def arguments():
     parser.add_argument("--z3", action="store_true", help="also ask selcheck --solver=z3")
     parser.add_argument("--alive-tv", metavar="PATH", help="also ask this, on narrow pairs only")
     options = parser.parse_args()
-    options.effects |= options.branches
     options.timeout = options.timeout or (judges.EFFECTS_SECONDS if options.effects else 0.2)
     return options
 
@@ -103,7 +103,7 @@ def run_seed(options, seed):
 
 
 def run_effects(options, seed):
-    pairs = (branches if options.branches else effects).pairs_of(seed, options.pairs)
+    pairs = GENERATORS[options.effects].pairs_of(seed, options.pairs)
     counts = Counter()
     for index, trial in enumerate(judges.worlds(options.worlds, pairs, options.timeout)):
         counts.update(["pairs", trial.verdict])
@@ -120,7 +120,7 @@ def run_effects(options, seed):
 def main():
     options = arguments()
     options.output.mkdir(parents=True, exist_ok=True)
-    kind = "branches" if options.branches else "effects" if options.effects else "values"
+    kind = options.effects or "values"
     with (options.output / f"{kind}.jsonl").open("a+", buffering=1) as log:
         log.seek(0)
         done = dict(json.loads(line) for line in log)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import effects
 import judges
-from effects import branches
+from effects import branches, passes
 from effects.operations import OPERATIONS, PROMISES
 
 BUILD = Path(os.environ["SELCHECK"]).parent
@@ -48,6 +48,12 @@ class Effects(unittest.TestCase):
 
     def test_prover_and_worlds_agree_on_many_paths(self):
         pairs = branches.pairs_of(0, 200)
+        counts = self.count_agreements(pairs)
+        self.assertGreater(counts["valid", True], len(pairs) // 20)
+        self.assertGreater(counts["invalid", "refuted"], len(pairs) // 20)
+
+    def test_pairs_that_opt_has_rewritten(self):
+        pairs = [text for seed in range(len(passes.PIPELINES)) for text in passes.pairs_of(seed, 25)]
         counts = self.count_agreements(pairs)
         self.assertGreater(counts["valid", True], len(pairs) // 20)
         self.assertGreater(counts["invalid", "refuted"], len(pairs) // 20)

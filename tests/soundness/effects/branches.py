@@ -44,13 +44,25 @@ class Block:
     cases: list
 
 
-def random_step(random):
-    form = random.choices(list(STEPS), STEPS.values())[0]
+@dataclass
+class Style:
+    steps: dict
+    # A name, or the lines that compute `$t`.
+    tests: list
+    loop_share: float
+    prologue: list
+
+
+PLAIN = Style(STEPS, TESTS, 0.25, [])
+
+
+def random_step(random, style):
+    form = random.choices(list(style.steps), style.steps.values())[0]
     return {"form": form} | {part: random.choice(values) for part, values in PARTS.items()}
 
 
-def random_block(random, index, count):
-    steps = [random_step(random) for _ in range(random.choice([0, 0, 1, 1, 2] if index else [1, 2]))]
+def random_block(random, style, index, count):
+    steps = [random_step(random, style) for _ in range(random.choice([0, 0, 1, 1, 2] if index else [1, 2]))]
     if index == count - 1:
         return Block(steps, random.choice([*POINTERS, ""]), [], [])
     ways = random.choice([1, 1, 2, 2, 2, 3, 4] if index else [2, 3, 4])
@@ -58,26 +70,26 @@ def random_block(random, index, count):
     successors = [index + 1, *random.choices(later, k=ways - 1)]
     random.shuffle(successors)
     if ways <= 2:
-        return Block(steps, random.choice(TESTS), successors, [])
+        return Block(steps, random.choice(style.tests), successors, [])
     return Block(steps, random.choice(NUMBERS[:2]), successors, random.sample(range(4), ways - 1))
 
 
-def random_blocks(random):
+def random_blocks(random, style):
     count = random.randint(4, 8)
-    blocks = [random_block(random, index, count) for index in range(count)]
-    if random.random() < 0.25:
+    blocks = [random_block(random, style, index, count) for index in range(count)]
+    if random.random() < style.loop_share:
         latch = random.randint(1, count - 2)
         blocks[latch] = Block(blocks[latch].steps, AGAIN, [random.randint(1, latch), latch + 1], [])
     return blocks
 
 
-def change_step(random, blocks, index):
+def change_step(random, style, blocks, index):
     steps = blocks[index].steps
     step = steps.pop(at := random.randrange(len(steps)))
     way = random.choices(["alter", "sink", "hoist", "move", "drop"], [8, 3, 3, 1, 1])[0]
     if way == "alter":
         part = random.choice(["number", "number", *step])
-        steps.insert(at, step | {part: random_step(random)[part]})
+        steps.insert(at, step | {part: random_step(random, style)[part]})
     elif way == "move":
         steps = random.choice(blocks).steps
         steps.insert(random.randint(0, len(steps)), step)
@@ -88,7 +100,7 @@ def change_step(random, blocks, index):
             block.steps.append(step)
 
 
-def change_jump(random, blocks, index):
+def change_jump(random, style, blocks, index):
     block = blocks[index]
     if not block.successors or block.subject == AGAIN:
         return
@@ -99,19 +111,19 @@ def change_jump(random, blocks, index):
     elif block.cases:
         random.shuffle(block.cases)
     elif random.random() < 0.5:
-        block.subject = random.choice(TESTS)
+        block.subject = random.choice(style.tests)
     else:
         block.successors.pop(random.randrange(2))
 
 
-def rewritten(random, blocks):
+def rewritten(random, style, blocks):
     blocks = deepcopy(blocks)
     for _ in range(random.choice([1, 1, 2, 3])):
         busy = [index for index, block in enumerate(blocks) if block.steps]
         if busy and random.random() < 0.85:
-            change_step(random, blocks, random.choice(busy))
+            change_step(random, style, blocks, random.choice(busy))
         else:
-            change_jump(random, blocks, random.randrange(len(blocks)))
+            change_jump(random, style, blocks, random.randrange(len(blocks)))
     return blocks
 
 
@@ -125,11 +137,13 @@ def terminator(block):
     if len(labels) == 1:
         return f"br {labels[0]}"
     asks = f"{AGAIN} = call i1 @test() nounwind willreturn memory(inaccessiblemem: readwrite); "
+    if " " in block.subject:
+        return f"{block.subject}; br i1 $t, {', '.join(labels)}"
     return (asks if block.subject == AGAIN else "") + f"br i1 {block.subject}, {', '.join(labels)}"
 
 
-def text_of(name, parameters, blocks):
-    lines = [f"define i8 @{name}({parameters}) {{", "%a = alloca i8", "store i8 7, ptr %a"]
+def text_of(name, parameters, style, blocks):
+    lines = [f"define i8 @{name}({parameters}) {{", "%a = alloca i8", *style.prologue, "store i8 7, ptr %a"]
     lines += ["%next = getelementptr i8, ptr %p, i64 1"]
     lines += [f"{test} = {comparison}" for test, comparison in CONDITIONS.items()] + ["br label %b0"]
     for index, block in enumerate(blocks):
@@ -140,19 +154,23 @@ def text_of(name, parameters, blocks):
     return "\n".join(lines) + "\n}\n"
 
 
+def random_parameters(random):
+    promise = random.choice(["", "", "dereferenceable(2)", "noalias"])
+    defined = random.choice(["noundef", "noundef", ""])
+    return f"ptr {promise} %p, ptr %q, i8 {defined} %x, i8 noundef %y, i1 {defined} %c, i1 %d"
+
+
 def pairs_of(seed, count):
     """Each as the text of @src.NAME and @tgt.NAME."""
     random, pairs = Random(seed), []
     while len(pairs) < count:
-        source = random_blocks(random)
-        target = rewritten(random, source)
+        source = random_blocks(random, PLAIN)
+        target = rewritten(random, PLAIN, source)
         if random.random() < 0.25:
             source, target = target, source
-        promise = random.choice(["", "", "dereferenceable(2)", "noalias"])
-        defined = random.choice(["noundef", "noundef", ""])
-        parameters = f"ptr {promise} %p, ptr %q, i8 {defined} %x, i8 noundef %y, i1 {defined} %c, i1 %d"
+        parameters = random_parameters(random)
         name = f"{seed}.{len(pairs)}"
-        ours, theirs = text_of("F", parameters, source), text_of("F", parameters, target)
+        ours, theirs = text_of("F", parameters, PLAIN, source), text_of("F", parameters, PLAIN, target)
         if ours != theirs:
             pairs.append(ours.replace("@F(", f"@src.{name}(") + theirs.replace("@F(", f"@tgt.{name}("))
     return pairs
