@@ -31,7 +31,7 @@ static Outcome refine_inlined(Solver *solver, CalleeSource *callees, const Funct
 {
     Map taken = {.arena = callees->arena};
     options.deadline = deadline_share(options.deadline, INLINED_SHARE);
-    options.is_inlined = true;
+    options.wants_proof_only = true;
     for (;;) {
         const Function *inlined =
             inline_dropped_calls(callees->arena, source, target, &taken, body_in_module, callees);

@@ -299,7 +299,10 @@ Relation prove_relation(Solver *solver, const Conditions *source, const Value *f
     Slice before = find_slice(&slicer, source, from), after = find_slice(&slicer, target, to);
 
     const Function *original = slice_function(&slicer, &before, false);
-    RefineOptions options = {.deadline = deadline, .no_undef_input = true, .no_poison_input = true};
+    RefineOptions options = {.deadline = deadline,
+                             .no_undef_input = true,
+                             .no_poison_input = true,
+                             .wants_proof_only = true};
     bool holds[2];
     for (int negate = 0; negate < 2; negate++)
         holds[negate] = refine(solver, &slicer.arena, original,

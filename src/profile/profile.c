@@ -1,5 +1,6 @@
 #include "profile/profile.h"
 
+#include "base/map.h"
 #include "base/vec.h"
 #include "profile/conditions.h"
 #include "profile/switches.h"
@@ -18,6 +19,7 @@ typedef struct WeightComparison {
     Solver *solver;
     Deadline deadline;
     Decisions source, target;
+    const bool *has_heir; /* by decision of the source */
 } WeightComparison;
 
 const char *profile_name(ProfileVerdict verdict)
@@ -88,9 +90,11 @@ typedef struct WeightFinding {
     bool is_settled; /* no further related condition could make it better */
 } WeightFinding;
 
+/* For which of the source's decisions the solver is asked how they relate to the target's. */
+typedef enum Proofs { PROOFS_NONE, PROOFS_WITHOUT_HEIR, PROOFS_ALL } Proofs;
+
 /* The source may decide on one condition several times, and any of those weights will do. */
-static WeightFinding judge(const WeightComparison *comparison, const Value *decision,
-                           bool with_proofs)
+static WeightFinding judge(const WeightComparison *comparison, const Value *decision, Proofs proofs)
 {
     const Decisions *source = &comparison->source, *target = &comparison->target;
     WeightFinding finding = {0};
@@ -99,7 +103,8 @@ static WeightFinding judge(const WeightComparison *comparison, const Value *deci
         const Value *original = source->list.items[i];
         Relation relation =
             relation_of_shapes(shape_of(source, original), shape_of(target, decision));
-        if (!relation && with_proofs && (is_weighted(original) || !is_weighted(decision)))
+        bool asks = proofs == PROOFS_ALL || (proofs && !comparison->has_heir[i]);
+        if (!relation && asks && (is_weighted(original) || !is_weighted(decision)))
             relation =
                 prove_relation(comparison->solver, &source->conditions, original->operands[0],
                                &target->conditions, decision->operands[0], comparison->deadline);
@@ -141,6 +146,20 @@ static bool merges_branches(const WeightComparison *comparison, const Value *dec
     return count >= 2;
 }
 
+/* In a large function, a decision that is plainly still there is looked for in others only where
+ * that could withdraw a warning. */
+static const bool *find_heirs(Arena *arena, const WeightComparison *comparison, bool is_large)
+{
+    const Decisions *source = &comparison->source, *target = &comparison->target;
+    bool *has_heir = NEW_ARRAY(arena, bool, source->list.count + 1);
+    Map shapes = {.arena = arena};
+    for (uint32_t i = 0; is_large && i < target->list.count; i++)
+        map_put(&shapes, shape_of(target, target->list.items[i]).hash, true);
+    for (uint32_t i = 0; i < source->list.count; i++)
+        has_heir[i] = map_get(&shapes, shape_of(source, source->list.items[i]).hash);
+    return has_heir;
+}
+
 static const char *explain(Arena *arena, WeightFinding finding, const Value *decision)
 {
     const uint64_t *weights = finding.source->weights;
@@ -163,22 +182,27 @@ Profile compare_profiles(Solver *solver, Arena *arena, const Function *source,
     Arena scratch = {0};
     /* A warning must not cost a large function many times what its proof does. */
     const double seconds_when_large = 0.02;
-    if (source->value_count > LARGE_FUNCTION && deadline_left(deadline) > seconds_when_large)
+    bool is_large = source->value_count > LARGE_FUNCTION;
+    if (is_large && deadline_left(deadline) > seconds_when_large)
         deadline = deadline_in(seconds_when_large);
     WeightComparison comparison = {.solver = solver, .deadline = deadline};
     if (list_decisions(&scratch, source, &comparison.source)) {
         list_decisions(&scratch, target, &comparison.target);
         comparison.source.conditions = conditions_of(&scratch, source);
         comparison.target.conditions = conditions_of(&scratch, target);
+        comparison.has_heir = find_heirs(&scratch, &comparison, is_large);
     }
     Profile worst = compare_switches(arena, source, target);
     for (uint32_t i = 0; i < comparison.target.list.count && worst.verdict != PROFILE_WRONG; i++) {
         const Value *decision = comparison.target.list.items[i];
         if (decision->weights_unstated)
             continue;
-        WeightFinding finding = judge(&comparison, decision, false);
-        if (!finding.is_settled && !merges_branches(&comparison, decision))
-            finding = judge(&comparison, decision, true);
+        WeightFinding finding = judge(&comparison, decision, PROOFS_NONE);
+        if (!finding.is_settled && !merges_branches(&comparison, decision)) {
+            finding = judge(&comparison, decision, PROOFS_WITHOUT_HEIR);
+            if (is_large && finding.source && !finding.is_settled)
+                finding = judge(&comparison, decision, PROOFS_ALL);
+        }
         if (finding.verdict <= worst.verdict)
             continue;
         worst.verdict = finding.verdict;

@@ -24,8 +24,8 @@ typedef struct RefineOptions {
     bool vacuity_if_cheap; /* only that is asked, and not if the target is large or has loops */
     /* The functions are parts of larger ones, whose other accesses the promises also relate to. */
     bool is_fragment;
-    /* Nothing but a proof is of use. And none is sought once a `lone_site` has been found. */
-    bool is_inlined;
+    /* No counterexample is sought; and no more is tried once a `lone_site` has been found. */
+    bool wants_proof_only;
     /* If set, it is given each obligation as an SMT-LIB script, satisfiable if it fails. */
     void (*emit_smt)(void *context, const char *obligation, const char *script);
     void *emit_context;
@@ -41,7 +41,8 @@ typedef struct Outcome {
     bool always_poison; /* with check_vacuity: where it is defined, its result is all poison */
     const Counterexample *counterexample; /* if invalid */
     Assumptions assumes;                  /* if valid or bounded */
-    uint64_t lone_site; /* with is_inlined: of a call that the target may have inlined too; or 0 */
+    uint64_t
+        lone_site; /* with wants_proof_only: of a call that the target may have inlined too; or 0 */
 } Outcome;
 
 /* The outcome lives in `arena`, and refers to the functions. Working memory is freed. */

@@ -256,7 +256,7 @@ static Outcome judge_pair(Tactics *tactics)
     Alignment alignment = align(tactics);
     if (alignment.is_proved)
         return aligned(tactics, alignment);
-    if (options->is_inlined)
+    if (options->wants_proof_only)
         return alignment.lone_site ? (Outcome){VERDICT_UNKNOWN, .lone_site = alignment.lone_site}
                                    : judge_whole(tactics, 1);
     tactics->suspect_line = alignment.suspect_line;
@@ -282,7 +282,7 @@ Outcome refine(Solver *solver, Arena *arena, const Function *source, const Funct
                    .arena = arena,
                    .functions = {source, target},
                    .loops = {find_loops(&scratch, source), find_loops(&scratch, target)},
-                   .wants_proof_only = options->is_inlined};
+                   .wants_proof_only = options->wants_proof_only};
     Outcome outcome = judge_pair(
         &(Tactics){&check, &scratch, .prepared = prepare_pair(&scratch, source, target)});
     difference = outcome.verdict == VERDICT_VALID ? global_difference(arena, source, target) : NULL;
