@@ -336,8 +336,11 @@ void make_uninitialized(Machine *m, Object *object)
 
 void let_callee_write(Machine *m, Object *object)
 {
-    if (callee_can_write(object))
-        object->contents = initial_contents(m, object, m->epoch);
+    if (!callee_can_write(object))
+        return;
+    Layer *written = initial_contents(m, object, m->epoch);
+    written->below = object->contents;
+    object->contents = written;
 }
 
 void add_to_snapshot(Machine *m, Snapshot *snapshot, Object *object)
@@ -355,9 +358,14 @@ const Layer *snapshot_contents(Machine *m, const Snapshot *snapshot, uint32_t ob
     return is_private(object) ? NULL : initial_contents(m, find_object(m, object), snapshot->epoch);
 }
 
-void written_addresses(Arena *arena, const Layer *contents, Addresses *addresses)
+void written_addresses(Arena *arena, const Layer *contents, const Layer *other,
+                       Addresses *addresses)
 {
+    while (other->below && other->kind != LAYER_WORLD)
+        other = other->below;
     for (const Layer *layer = contents; layer; layer = layer->below) {
+        if (layer->kind == LAYER_WORLD && layer->epoch <= other->epoch)
+            return;
         for (uint32_t i = 0; i < layer->addresses.count; i++)
             VEC_PUSH(arena, *addresses, layer->addresses.items[i]);
         for (uint64_t i = 0; layer->size && i < LONG_RANGE; i++) {

@@ -56,7 +56,9 @@ void let_callee_write(Machine *m, Object *object);
 void add_to_snapshot(Machine *m, Snapshot *snapshot, Object *object);
 /* NULL for a private object that the snapshot does not show. */
 const Layer *snapshot_contents(Machine *m, const Snapshot *snapshot, uint32_t object);
-/* Adds the addresses that the run itself wrote; of a long range, only both ends. */
-void written_addresses(Arena *arena, const Layer *contents, Addresses *addresses);
+/* Adds the addresses that the run itself wrote, back to the last call that could write `other`
+ * too; of a long range, only both ends. */
+void written_addresses(Arena *arena, const Layer *contents, const Layer *other,
+                       Addresses *addresses);
 
 #endif

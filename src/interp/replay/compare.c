@@ -122,7 +122,7 @@ static void compare_object(TraceComparison *c, uint32_t event, uint32_t object)
             return;
     }
     for (int side = 0; side < 2; side++)
-        written_addresses(&scratch, contents[side], &addresses);
+        written_addresses(&scratch, contents[side], contents[!side], &addresses);
     if (addresses.count)
         qsort(addresses.items, addresses.count, sizeof(uint64_t), by_address);
     c->bytes += addresses.count;

@@ -239,6 +239,56 @@ static void find_result_gap(GapSearch *search)
             "a noalias result");
 }
 
+/* Is no result computed from what a call or a load gives, nor from what may cross a cut? */
+static bool has_own_result(Arena *arena, const Run *run)
+{
+    bool *is_seen = NEW_ARRAY(arena, bool, run->function->value_count);
+    VEC(const Value *) work = {0};
+    FOR_EACH_INSTRUCTION (run->function, instruction)
+        if (instruction->opcode == OP_RET)
+            VEC_PUSH(arena, work, instruction);
+    while (work.count) {
+        const Value *value = work.items[--work.count];
+        if (value->kind != VALUE_INSTRUCTION || is_seen[value->id])
+            continue;
+        is_seen[value->id] = true;
+        bool is_given = value->opcode == OP_CALL || opcode_has(value->opcode, TRAIT_READS) ||
+                        (run->plan.is_partial && value->opcode != OP_RET);
+        bool is_followed = !is_given;
+        for (uint32_t i = 0; i < value->operand_count; i++) {
+            if (is_given && !attributes_of_operand(value, i)->returned)
+                continue;
+            is_followed = true;
+            VEC_PUSH(arena, work, value->operands[i]);
+        }
+        if (!is_followed)
+            return false;
+    }
+    return true;
+}
+
+/* Both functions get one answer from a callee, and one state at a cut, though the target's may be
+ * more defined. Its result then refines the source's, but is no longer an argument that is poison
+ * or undef. */
+static void find_returned_gap(GapSearch *search, uint32_t parameter)
+{
+    Terms *t = search->t;
+    const Run *target = search->target;
+    if (!promised(target, parameter)->returned || promised(target, parameter)->noundef ||
+        !target->result || has_own_result(search->env->arena, target))
+        return;
+    Term is_vague = TERM_FALSE;
+    for (uint32_t i = 0; i < target->function->parameters[parameter]->type->lanes; i++) {
+        const Argument *argument = &search->env->arguments[parameter][i];
+        is_vague = term_or(t, is_vague, term_or(t, argument->lane.poison, argument->is_undef));
+    }
+    Term shares = target->plan.is_partial ? TERM_TRUE : TERM_FALSE;
+    for (uint32_t i = 0; i < target->calls.count; i++)
+        shares = term_or(t, shares, target->calls.items[i]->guard);
+    add_gap(search, term_and(t, term_and(t, target->returns, shares), is_vague),
+            APPROX_REFINED_RESULT, "returned");
+}
+
 static Term exposes(const Run *run, Term object)
 {
     Term any = TERM_FALSE;
@@ -272,6 +322,7 @@ void find_parameter_gaps(GapSearch *search)
 {
     const Function *source = search->source->function, *target = search->target->function;
     for (uint32_t i = 0; i < target->parameter_count; i++) {
+        find_returned_gap(search, i);
         if (!type_holds_pointer(target->parameters[i]->type))
             continue;
         const char *limit = limit_added_to(source, target, i);

@@ -76,6 +76,8 @@ typedef enum Direction {
     X(APPROX_OPAQUE_PROMISE, UNDER_APPROXIMATES, true, "the target adds %, which is not modelled") \
     X(APPROX_UNTRACKED_PROMISE, UNDER_APPROXIMATES, false,                                         \
       "the target adds %, which cannot be followed through this function")                         \
+    X(APPROX_REFINED_RESULT, UNDER_APPROXIMATES, false,                                            \
+      "the target's result may be more defined than its argument that is %")                       \
     X(APPROX_WRITE_BESIDE_NOALIAS, UNDER_APPROXIMATES, false,                                      \
       "the target adds a write to a noalias argument that only writable allows")                   \
     X(APPROX_LOAD_BESIDE_NOALIAS, UNDER_APPROXIMATES, false,                                       \

@@ -606,3 +606,22 @@ define void @tgt_alloca_stored_in_itself() {
   call void @take(ptr readnone %a)
   ret void
 }
+
+; Only the source's callee may write the local that the second one reads.
+; expect: invalid
+define i8 @src_initialized_for_one(ptr readonly %p) {
+  %a = alloca [16 x i8], align 8
+  %first = call i8 @inspect_local(ptr initializes((0, 2)) %a)
+  %second = call i8 @inspect_local(ptr readnone %a)
+  store i8 %second, ptr %p
+  ret i8 %second
+}
+define i8 @tgt_initialized_for_one(ptr readonly %p) {
+  %a = alloca [16 x i8], align 8
+  %first = call i8 @inspect_local(ptr readonly initializes((0, 2)) %a)
+  %second = call i8 @inspect_local(ptr readnone %a)
+  store i8 %second, ptr %p
+  ret i8 %second
+}
+
+declare i8 @inspect_local(ptr)

@@ -60,11 +60,12 @@ static bool has_equal_looks(const Trace *target, const Difference *at)
            cell_equal(&seen->looks[0][at->lane], &seen->looks[1][at->lane]);
 }
 
-static bool limits_reads(const Function *function)
+static bool limits_a_pointer(const Function *function)
 {
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const Attributes *promised = attributes_or_none(function->parameters[i]->attributes);
-        if ((promised->denied_access & ACCESS_READ) || promised->initializes.count)
+        if ((promised->denied_access & ACCESS_READ) || promised->initializes.count ||
+            promised->dead_on_return || promised->dead_on_unwind)
             return true;
     }
     return false;
@@ -99,7 +100,7 @@ static bool is_assumed_away(const Cast *cast, const Trace *target, const Differe
      */
     return (cast->assumes & assuming(ASSUME_INTEGER_PROVENANCE)) &&
            (difference->place == LOCUS_UB || difference->mismatch == MISMATCH_PROVENANCE ||
-            limits_reads(cast->source) ||
+            limits_a_pointer(cast->source) ||
             (difference->mismatch == MISMATCH_POISON &&
              (target->machine->has_leaked || has_inbounds_step(cast->target))));
 }
