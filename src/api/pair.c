@@ -54,11 +54,13 @@ static Judgement judge_at(selcheck_context *context, Arena *arena, FunctionHandl
                           FunctionHandle target, unsigned vscale, RefineOptions options)
 {
     Diagnostic refusal = {0};
-    const Function *from = module_lower(source.module, source.index, vscale, arena, &refusal);
+    const Function *from = module_lower_beside(source.module, source.index, target.module,
+                                               target.index, vscale, arena, &refusal);
     if (from)
         vscale = from->vscale;
-    const Function *to =
-        from ? module_lower(target.module, target.index, vscale, arena, &refusal) : NULL;
+    const Function *to = from ? module_lower_beside(target.module, target.index, source.module,
+                                                    source.index, vscale, arena, &refusal)
+                              : NULL;
     if (to && to->scalable && to->vscale != vscale)
         refusal.message = "the target's vscale_range is narrower than the source's";
     if (!to || (to->scalable && to->vscale != vscale))

@@ -29,6 +29,7 @@ typedef struct TbaaField {
 
 typedef struct Scope {
     const char *identity, *domain;
+    const char *name; /* which has no meaning, and may be empty */
 } Scope;
 
 typedef struct Scopes {
@@ -78,6 +79,14 @@ static inline const Metadata *metadata_or_none(const Metadata *metadata)
 {
     static const Metadata none;
     return metadata ? metadata : &none;
+}
+
+/* Those of `scopes`, then those of `noalias`. */
+static inline const Scope *scope_named_by(const Metadata *metadata, uint32_t index)
+{
+    return index < metadata->scopes.count
+               ? &metadata->scopes.items[index]
+               : &metadata->noalias.items[index - metadata->scopes.count];
 }
 
 /* A tag with no base aliases all. */

@@ -64,6 +64,10 @@ bool module_layout_is_guess(const Module *module);
  * if it uses what is not modelled or passes a limit; the diagnostic then names that. */
 const Function *module_lower(Module *module, uint32_t index, unsigned vscale, Arena *arena,
                              Diagnostic *unsupported);
+/* Where there are two forms with one meaning, it takes the one that the other function has. */
+const Function *module_lower_beside(Module *module, uint32_t index, const Module *other,
+                                    uint32_t other_index, unsigned vscale, Arena *arena,
+                                    Diagnostic *unsupported);
 
 /* Are two functions the same but for their names, with all that they refer to? */
 bool module_same_function(Module *a, uint32_t index_a, Module *b, uint32_t index_b);

@@ -1,17 +1,14 @@
 #include "ir/analysis/inferred.h"
 
+#include "ir/analysis/origins.h"
+
 #include <string.h>
 
-/* What a pointer may be based on: a bit for each of the first parameters, and these. A local has
- * none. */
-typedef uint64_t Origins;
-enum { MOST_PARAMETERS = 61, MOST_INITIALIZED = 4096 };
-static const Origins PARAMETERS = (1ULL << MOST_PARAMETERS) - 1, CONSTANT = 1ULL << 61,
-                     GLOBAL = 1ULL << 62, UNKNOWN = 1ULL << 63;
+enum { MOST_INITIALIZED = 4096 };
 
 typedef struct Inference {
     const Function *function;
-    Origins *origins; /* by value */
+    const Origins *origins; /* by value */
     Inferred found;
     int through_unknown; /* the accesses that may reach whatever has been captured */
 } Inference;
@@ -21,112 +18,14 @@ bool calls_itself(const Function *function, const Value *call)
     return call->call->name && strcmp(call->call->name + 1, function->name) == 0;
 }
 
-static Origins origins_of(const Inference *inference, const Value *value)
-{
-    if (value->kind <= VALUE_INSTRUCTION)
-        return inference->origins[value->id];
-    if (value->kind == VALUE_GLOBAL)
-        return value->global->is_constant ? CONSTANT : GLOBAL;
-    bool is_step = value->kind == VALUE_EXPRESSION && value->opcode == OP_GEP;
-    return is_step                           ? origins_of(inference, value->operands[0])
-           : type_holds_pointer(value->type) ? UNKNOWN
-                                             : 0;
-}
-
-/* May the user's result be based on this operand? */
-static bool passes_on(const Value *user, uint32_t index)
-{
-    if (!type_holds_pointer(user->type))
-        return false;
-    if (user->opcode == OP_CALL)
-        return attributes_of_operand(user, index)->returned ||
-               attributes_of_operand(user, index)->denied_return_captures != CAPTURE_ALL;
-    return opcode_info[user->opcode].group != GROUP_MEMORY ||
-           (index == 2 && opcode_has(user->opcode, TRAIT_READS));
-}
-
-static void find_origins(Inference *inference)
-{
-    const Function *function = inference->function;
-    for (uint32_t i = 0; i < function->parameter_count; i++) {
-        const Type *type = function->parameters[i]->type;
-        /* A pointer in an aggregate is no pointer argument. */
-        if (type_holds_pointer(type))
-            inference->origins[i] = 1ULL << i | (type->kind > TYPE_VECTOR ? UNKNOWN : 0);
-    }
-    for (bool has_grown = true; has_grown;) {
-        has_grown = false;
-        FOR_EACH_INSTRUCTION (function, user) {
-            if (!type_holds_pointer(user->type) || user->opcode == OP_ALLOCA)
-                continue;
-            bool is_made = user->opcode == OP_CALL || user->opcode == OP_INTTOPTR ||
-                           opcode_info[user->opcode].group == GROUP_MEMORY;
-            Origins origins = is_made ? UNKNOWN : 0;
-            for (uint32_t i = 0; i < user->operand_count; i++)
-                origins |= passes_on(user, i) ? origins_of(inference, user->operands[i]) : 0;
-            has_grown |= origins != inference->origins[user->id];
-            inference->origins[user->id] = origins;
-        }
-    }
-}
-
-static uint8_t compared_components(const Value *icmp, uint32_t index)
-{
-    const Value *pointer = icmp->operands[index];
-    bool is_equality =
-        icmp->predicate == HOLDS_IF_EQUAL || icmp->predicate == (HOLDS_IF_LESS | HOLDS_IF_GREATER);
-    if (!is_equality || icmp->operands[!index]->kind != VALUE_ZERO ||
-        pointer->kind != VALUE_PARAMETER)
-        return CAPTURE_NULLNESS | CAPTURE_ADDRESS;
-    return attributes_or_none(pointer->attributes)->nonnull ? 0 : CAPTURE_NULLNESS;
-}
-
-static bool is_stored_value(const Value *user, uint32_t index)
-{
-    return !index && (user->opcode == OP_STORE || user->opcode == OP_MASKED_STORE ||
-                      user->opcode == OP_MASKED_SCATTER);
-}
-
-/* Other than through the function's result, or a pointer that the user gives. */
-static uint8_t captured_by(const Value *user, uint32_t index)
-{
-    const Attributes *passed = attributes_of_operand(user, index);
-    if (user->opcode == OP_CALL && passes_pointer(user, index))
-        return CAPTURE_ALL &
-               (~passed->denied_captures | (user->type->lanes && user->type->kind != TYPE_POINTER
-                                                ? ~passed->denied_return_captures
-                                                : 0));
-    if (user->opcode == OP_ICMP)
-        return compared_components(user, index);
-    if (user->opcode == OP_CALL || user->opcode == OP_RET || user->opcode == OP_ASSUME ||
-        opcode_info[user->opcode].group == GROUP_MEMORY)
-        return is_stored_value(user, index) ? CAPTURE_ALL : 0;
-    return passes_on(user, index) || opcode_info[user->opcode].group == GROUP_MOVE ? 0
-                                                                                   : CAPTURE_ALL;
-}
-
-static int accessed_by(const Value *user, uint32_t index)
-{
-    if (user->opcode == OP_CALL)
-        return attributes_of_operand(user, index)->byval ? ACCESS_READ
-                                                         : access_through(user, index);
-    if (opcode_info[user->opcode].group != GROUP_MEMORY || is_stored_value(user, index))
-        return 0;
-    bool reads = opcode_has(user->opcode, TRAIT_READS),
-         writes = opcode_has(user->opcode, TRAIT_WRITES);
-    return reads && writes ? (index ? ACCESS_READ : ACCESS_WRITE)
-           : reads         ? ACCESS_READ
-                           : ACCESS_WRITE;
-}
-
 static void note_operand(Inference *inference, const Value *user, uint32_t index)
 {
-    Origins origins = origins_of(inference, user->operands[index]);
+    Origins origins = origins_of(inference->origins, user->operands[index]);
     uint8_t *denied = inference->found.effects.denied;
     int access = origins ? accessed_by(user, index) : 0;
     bool may_free = user->opcode == OP_CALL && (access & ACCESS_WRITE) &&
                     !user->call->effects.nofree && !attributes_of_operand(user, index)->nofree;
-    for (Origins left = origins & PARAMETERS; left; left &= left - 1) {
+    for (Origins left = origins & ORIGIN_PARAMETERS; left; left &= left - 1) {
         Attributes *parameter = &inference->found.parameters[__builtin_ctzll(left)];
         parameter->denied_access &= ~access;
         parameter->denied_captures &= ~captured_by(user, index);
@@ -134,9 +33,9 @@ static void note_operand(Inference *inference, const Value *user, uint32_t index
         parameter->nofree &= !may_free;
         denied[LOCATION_ARGUMENTS] &= ~access;
     }
-    if (origins & (GLOBAL | UNKNOWN))
+    if (origins & (ORIGIN_GLOBAL | ORIGIN_UNKNOWN))
         denied[LOCATION_OTHER] &= ~access;
-    if (origins & UNKNOWN)
+    if (origins & ORIGIN_UNKNOWN)
         inference->through_unknown |= access;
 }
 
@@ -213,7 +112,7 @@ static void mark_initialized(const Inference *inference, const Value *call, cons
 {
     uint32_t ways = 0, index = 0;
     for (uint32_t i = 0; i < call->operand_count; i++) {
-        bool is_way = origins_of(inference, call->operands[i]) >> parameter->id & 1;
+        bool is_way = origins_of(inference->origins, call->operands[i]) >> parameter->id & 1;
         ways += is_way;
         index = is_way ? i : index;
     }
@@ -240,7 +139,7 @@ static bool write_in_block(const Inference *inference, const Value *parameter, B
         if (user->opcode == OP_CALL)
             mark_initialized(inference, user, parameter, is_written, end);
         for (uint32_t i = 0; i < user->operand_count; i++)
-            may_read |= (origins_of(inference, user->operands[i]) >> parameter->id & 1) &&
+            may_read |= (origins_of(inference->origins, user->operands[i]) >> parameter->id & 1) &&
                         ((accessed_by(user, i) & ACCESS_READ) ||
                          (captured_by(user, i) & CAPTURE_PROVENANCE));
         may_read |= user->opcode == OP_CALL && !call_never_unwinds(user->call) &&
@@ -312,11 +211,10 @@ static void finish_parameter(Inference *inference, const Value *parameter)
 
 Inferred infer_attributes(Arena *arena, const Function *function)
 {
-    Inference inference = {function, NEW_ARRAY(arena, Origins, function->value_count),
-                           .found.parameters =
-                               NEW_ARRAY(arena, Attributes, function->parameter_count)};
+    Inference inference = {function, .found.parameters =
+                                         NEW_ARRAY(arena, Attributes, function->parameter_count)};
     Effects *effects = &inference.found.effects;
-    if (function->parameter_count > MOST_PARAMETERS)
+    if (function->parameter_count > MOST_FOLLOWED_PARAMETERS)
         return inference.found;
     *effects = (Effects){.willreturn = true,
                          .nounwind = true,
@@ -330,7 +228,7 @@ Inferred infer_attributes(Arena *arena, const Function *function)
                                                      .denied_access = ACCESS_ALL,
                                                      .denied_captures = CAPTURE_ALL,
                                                      .denied_return_captures = CAPTURE_ALL};
-    find_origins(&inference);
+    inference.origins = find_origins(arena, function);
     FOR_EACH_INSTRUCTION (function, user) {
         for (uint32_t i = 0; i < user->operand_count; i++)
             note_operand(&inference, user, i);

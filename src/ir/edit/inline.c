@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "ir/edit/builder.h"
+#include "ir/edit/scopes.h"
 #include "ir/fold.h"
 #include "ir/same.h"
 
@@ -27,8 +28,8 @@ typedef struct Inliner {
     VEC(const Global *) globals;
     BuiltBlock *entry; /* which has only allocas */
     uint64_t value_count;
-    uint32_t depth;
-    bool has_inlined, has_failed;
+    uint32_t depth, copy_count;
+    bool has_failed;
 } Inliner;
 
 /* One copy of a function's body. */
@@ -38,6 +39,8 @@ typedef struct Frame {
     BuiltBlock **starts, **ends; /* by block; NULL if no run gets there */
     BuiltBlock *exit;            /* NULL for the source itself */
     uint64_t site;               /* of its call */
+    FrameScopes *scopes;
+    bool may_repeat; /* its call may be in a cycle */
     ValueList results, locals;
     VEC(const Block *) returns;
 } Frame;
@@ -219,16 +222,15 @@ static void copy_alloca(Inliner *inliner, Frame *frame, const Value *alloca)
     }
 }
 
-/* These promises speak of the callee's own frame, or of one call of it. */
-static void drop_promises_of_frame(Arena *arena, Value *value)
+/* Some promises speak of the callee's own frame, or of one call of it. */
+static void leave_frame(Arena *arena, const Frame *frame, const Value *old, Value *value)
 {
-    if (value->metadata) {
-        Metadata *metadata = arena_copy(arena, value->metadata, sizeof *metadata);
-        metadata->scopes = metadata->noalias = (Scopes){0};
-        metadata->groups = metadata->parallel_groups = (Texts){0};
-        metadata->tail = false;
-        value->metadata = metadata;
-    }
+    Metadata metadata = *metadata_or_none(value->metadata);
+    set_scopes(frame->scopes, old, &metadata);
+    metadata.groups = metadata.parallel_groups = (Texts){0};
+    metadata.tail = false;
+    if (value->metadata || metadata.scopes.count || metadata.noalias.count)
+        value->metadata = arena_copy(arena, &metadata, sizeof metadata);
     if (value->call && value->call->is_tail) {
         Call *call = arena_copy(arena, value->call, sizeof *call);
         call->is_tail = false;
@@ -254,7 +256,20 @@ static void copy_return(Inliner *inliner, Frame *frame, const Value *ret)
         ->blocks[0] = &frame->exit->block;
 }
 
-static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody *callee);
+/* Some edge of a cycle leads from a block of it, or from one after, to that block or one before. */
+static bool may_cycle_through(const Function *function, uint32_t first, uint32_t last)
+{
+    for (uint32_t b = first; b < function->block_count; b++) {
+        const Value *branch = block_terminator(function->blocks[b]);
+        for (uint32_t i = 0; i < branch->block_count; i++)
+            if (branch->blocks[i]->index <= b && branch->blocks[i]->index <= last)
+                return true;
+    }
+    return false;
+}
+
+static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody *callee,
+                                bool may_repeat);
 
 /* As LLVM's inliner does, so that calls which the arguments rule out are in neither function. */
 static const Value *folded(Inliner *inliner, const Value *operation)
@@ -315,19 +330,23 @@ static void copy_instruction(Inliner *inliner, Frame *frame, const Value *old)
         copy.operands[i] = copy_of(inliner, frame, old->operands[i]);
     if (frame->exit && (frame->values[old->id] = folded(inliner, &copy)))
         return;
+    if (frame->exit)
+        leave_frame(arena, frame, old, &copy);
     if (is_of_definition(old)) {
-        Call *call = arena_copy(arena, old->call, sizeof *call);
+        Call *call = arena_copy(arena, copy.call, sizeof *call);
         call->site = hash_mix(frame->site, old->id) | 1;
         copy.call = call;
     }
     CalleeBody *callee = callee_to_inline(inliner, &copy);
     if (callee) {
-        frame->values[old->id] = inline_call(inliner, &copy, callee);
+        uint32_t at = old->block->index;
+        frame->values[old->id] =
+            inline_call(inliner, &copy, callee,
+                        frame->may_repeat || may_cycle_through(frame->function, at, at));
         return;
     }
     if (frame->exit) {
         const Effects *effects = &frame->function->effects;
-        drop_promises_of_frame(arena, &copy);
         prune_branch(&copy);
         for (uint32_t i = 0; old->opcode != OP_PHI && i < copy.block_count; i++)
             copy.loop_must_progress |= copy.blocks[i]->index <= old->block->index &&
@@ -370,7 +389,7 @@ static void copy_block(Inliner *inliner, Frame *frame, const Block *block)
             copy_alloca(inliner, frame, old);
         else if (frame->exit && old->opcode == OP_RET)
             copy_return(inliner, frame, old);
-        else if (!frame->exit || old->opcode != OP_SCOPE_DECL)
+        else
             copy_instruction(inliner, frame, old);
     }
     frame->ends[block->index] = inliner->builder.here;
@@ -394,15 +413,6 @@ static void copy_body(Inliner *inliner, Frame *frame)
     FOR_EACH_INSTRUCTION (function, phi)
         if (phi->opcode == OP_PHI && frame->values[phi->id] && !inliner->has_failed)
             complete_phi(inliner, frame, phi);
-}
-
-static bool has_cycle(const Function *function)
-{
-    FOR_EACH_INSTRUCTION (function, branch)
-        for (uint32_t i = 0; branch->opcode != OP_PHI && i < branch->block_count; i++)
-            if (branch->blocks[i]->index <= branch->block->index)
-                return true;
-    return false;
 }
 
 /* The callee has a copy of a byval argument, for as long as it runs. */
@@ -429,13 +439,14 @@ static const Value *copied_argument(Inliner *inliner, Frame *frame, const Value 
     return copy;
 }
 
-static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody *callee)
+static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody *callee,
+                                bool may_repeat)
 {
     FunctionBuilder *builder = &inliner->builder;
     const Function *body = callee->function;
     Frame frame = {body, NEW_ARRAY(builder->arena, const Value *, body->value_count),
                    .exit = builder_block(builder, builder->here->block.name),
-                   .site = call->call->site};
+                   .site = call->call->site, .may_repeat = may_repeat};
     for (uint32_t i = 0; i < body->parameter_count; i++) {
         const Attributes *parameter = attributes_or_none(body->parameters[i]->attributes);
         frame.values[i] =
@@ -443,10 +454,12 @@ static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody 
                 ? copied_argument(inliner, &frame, call->operands[i], parameter)
                 : with_attributes(inliner, call->operands[i], attributes_of_operand(call, i));
     }
+    frame.scopes = open_scopes(builder, call, body, inliner->copy_count++, may_repeat);
     /* That the caller must make progress says nothing of its callees' loops. */
-    if (!body->effects.mustprogress && !body->effects.willreturn && has_cycle(body))
+    if (!body->effects.mustprogress && !body->effects.willreturn &&
+        may_cycle_through(body, 0, body->block_count))
         builder->function->effects.mustprogress = false;
-    inliner->has_inlined = callee->is_active = true;
+    callee->is_active = true;
     inliner->depth++;
     copy_body(inliner, &frame);
     inliner->depth--;
@@ -492,5 +505,10 @@ const Function *inline_dropped_calls(Arena *arena, const Function *source, const
         ->blocks[0] = &first->block;
     builder->function->globals = inliner.globals.items;
     builder->function->global_count = inliner.globals.count;
-    return inliner.has_inlined && !inliner.has_failed ? builder_finish(builder) : source;
+    if (!inliner.copy_count || inliner.has_failed)
+        return source;
+    const Function *inlined = builder_finish(builder);
+    drop_idle_scopes(inlined);
+    name_scopes_like(arena, inlined, target);
+    return inlined;
 }

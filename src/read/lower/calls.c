@@ -337,7 +337,8 @@ bool lower_call(Lowering *lowering, LLVMValueRef source, Value *value)
     /* Its being convergent only keeps it from being folded early. */
     if (site.settings.unmodelled_in_call && !calls_intrinsic(site.call, "is.constant"))
         refuse(lowering, "a %s call is not modelled", site.settings.unmodelled_in_call);
-    if (LLVMIsAInvokeInst(source) && !site.call->effects.nounwind && !only_resumes(source))
+    if (LLVMIsAInvokeInst(source) && !site.call->effects.nounwind &&
+        !is_plain_invoke(lowering, source))
         hold_unwinding(lowering, value, site.call, &site.particulars);
     if (lowering->refusal)
         return false;

@@ -46,23 +46,95 @@ static bool may_rule_out_results(const Value *value)
                                             bits_equal(result->ranges->low, result->ranges->high)));
 }
 
-static bool ends_lifetime(LLVMValueRef instruction)
+/* Nothing comes of it in a function that goes on to unwind. */
+static bool is_idle(LLVMValueRef instruction)
 {
     static const char name[] = "llvm.lifetime.end";
-    return LLVMIsAIntrinsicInst(instruction) &&
-           LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)) ==
-               LLVMLookupIntrinsicID(name, strlen(name));
+    return LLVMIsAExtractValueInst(instruction) || LLVMIsAInsertValueInst(instruction) ||
+           (LLVMIsAIntrinsicInst(instruction) &&
+            LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)) ==
+                LLVMLookupIntrinsicID(name, strlen(name)));
 }
 
-bool only_resumes(LLVMValueRef invoke)
+static bool is_member(LLVMValueRef instruction, unsigned index)
 {
+    return LLVMGetNumIndices(instruction) == 1 && LLVMGetIndices(instruction)[0] == index;
+}
+
+/* Front ends take an exception apart, and put it together again. */
+static bool is_exception_of(LLVMValueRef value, LLVMValueRef pad)
+{
+    if (value == pad || LLVMTypeOf(value) != LLVMTypeOf(pad) ||
+        LLVMGetTypeKind(LLVMTypeOf(pad)) != LLVMStructTypeKind)
+        return value == pad;
+    for (unsigned i = LLVMCountStructElementTypes(LLVMTypeOf(pad)); i--;) {
+        LLVMValueRef member = LLVMIsAInsertValueInst(value) ? LLVMGetOperand(value, 1) : NULL;
+        if (!member || !is_member(value, i) || !LLVMIsAExtractValueInst(member) ||
+            !is_member(member, i) || LLVMGetOperand(member, 0) != pad)
+            return false;
+        value = LLVMGetOperand(value, 0);
+    }
+    return true;
+}
+
+static bool only_resumes(LLVMValueRef invoke)
+{
+    enum { MOST_JUMPS = 8 };
     LLVMValueRef pad = LLVMGetFirstInstruction(LLVMGetUnwindDest(invoke));
     if (!LLVMIsALandingPadInst(pad) || LLVMGetNumClauses(pad))
         return false;
     LLVMValueRef next = LLVMGetNextInstruction(pad);
-    while (ends_lifetime(next))
-        next = LLVMGetNextInstruction(next);
-    return LLVMIsAResumeInst(next) && LLVMGetOperand(next, 0) == pad;
+    for (unsigned jumps = 0; jumps < MOST_JUMPS; jumps++) {
+        while (is_idle(next))
+            next = LLVMGetNextInstruction(next);
+        if (!LLVMIsATerminatorInst(next) || LLVMGetNumOperands(next) != 1 ||
+            LLVMGetNumSuccessors(next) != 1)
+            break;
+        next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0));
+    }
+    return LLVMIsAResumeInst(next) && is_exception_of(LLVMGetOperand(next, 0), pad);
+}
+
+typedef struct InvokeTally {
+    int surplus; /* of the function's invokes of one callee over the other function's */
+    bool has_handler;
+} InvokeTally;
+
+static const char *invoked_name(LLVMValueRef invoke)
+{
+    LLVMValueRef callee = LLVMGetCalledValue(invoke);
+    return LLVMIsAFunction(callee) ? value_name(callee) : "";
+}
+
+static void count_invokes(Lowering *lowering, LLVMValueRef function, int weight)
+{
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        LLVMValueRef invoke = LLVMGetBasicBlockTerminator(block);
+        if (!LLVMIsAInvokeInst(invoke))
+            continue;
+        if (!name_get(&lowering->invokes, invoked_name(invoke)))
+            name_put(&lowering->invokes, invoked_name(invoke),
+                     NEW(&lowering->scratch, InvokeTally));
+        InvokeTally *tally = name_get(&lowering->invokes, invoked_name(invoke));
+        tally->surplus += weight;
+        tally->has_handler |= !only_resumes(invoke);
+    }
+}
+
+/* Either form is right. A pass that only clears out a landing pad must not change the form. */
+bool is_plain_invoke(Lowering *lowering, LLVMValueRef invoke)
+{
+    if (!only_resumes(invoke))
+        return false;
+    if (!lowering->counterpart)
+        return true;
+    if (!lowering->invokes.entries.count) {
+        count_invokes(lowering, lowering->source, 1);
+        count_invokes(lowering, lowering->counterpart, -1);
+    }
+    const InvokeTally *tally = name_get(&lowering->invokes, invoked_name(invoke));
+    return tally->surplus || !tally->has_handler;
 }
 
 void hold_unwinding(Lowering *lowering, const Value *value, Call *call, Text *particulars)

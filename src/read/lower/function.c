@@ -1,4 +1,5 @@
 /* Lowers a function: its header, the order of its blocks, and the names and lines of its values. */
+#include "ir/edit/scopes.h"
 #include "read/lower/lower.h"
 #include "read/text/newer.h"
 
@@ -347,34 +348,6 @@ static void lower_phis(Lowering *lowering, LLVMBasicBlockRef source, const Value
     }
 }
 
-static bool is_in_use(const Function *function, const char *scope)
-{
-    bool is_entered = false, is_excluded = false;
-    FOR_EACH_INSTRUCTION (function, value) {
-        if (value->metadata && value->opcode != OP_SCOPE_DECL) {
-            is_entered |= scopes_have(value->metadata->scopes, scope);
-            is_excluded |= scopes_have(value->metadata->noalias, scope);
-        }
-    }
-    return is_entered && is_excluded;
-}
-
-/* A scope that keeps no two accesses apart needs no declaration, and optimizers drop it. */
-static void drop_idle_scopes(const Function *function)
-{
-    for (uint32_t b = 0; b < function->block_count; b++) {
-        Block *block = (Block *)function->blocks[b];
-        uint32_t kept = 0;
-        for (uint32_t i = 0; i < block->instruction_count; i++) {
-            const Value *value = block->instructions[i];
-            if (value->opcode != OP_SCOPE_DECL ||
-                is_in_use(function, value->metadata->scopes.items->identity))
-                block->instructions[kept++] = value;
-        }
-        block->instruction_count = kept;
-    }
-}
-
 static void lower_body(Lowering *lowering)
 {
     Function *function = lowering->function;
@@ -394,8 +367,9 @@ static void lower_body(Lowering *lowering)
         drop_idle_scopes(function);
 }
 
-const Function *module_lower(Module *module, uint32_t index, unsigned vscale, Arena *arena,
-                             Diagnostic *unsupported)
+const Function *module_lower_beside(Module *module, uint32_t index, const Module *other,
+                                    uint32_t other_index, unsigned vscale, Arena *arena,
+                                    Diagnostic *unsupported)
 {
     Definition definition = module->definitions.items[index];
     if (definition.unreadable) {
@@ -407,9 +381,11 @@ const Function *module_lower(Module *module, uint32_t index, unsigned vscale, Ar
                          .arena = arena,
                          .layout = LLVMGetModuleDataLayout(module->llvm),
                          .source = definition.function,
+                         .counterpart =
+                             other ? other->definitions.items[other_index].function : NULL,
                          .function = function};
     lowering.types = lowering.values = lowering.blocks = lowering.identities = lowering.tbaa_types =
-        lowering.namesakes.entries = (Map){.arena = &lowering.scratch};
+        lowering.namesakes.entries = lowering.invokes.entries = (Map){.arena = &lowering.scratch};
     function->name = arena_strdup(arena, module_function_name(module, index));
     lowering.line = function->line = module_function_line(module, index);
     function->data_layout = arena_strdup(arena, LLVMGetDataLayoutStr(module->llvm));
@@ -432,4 +408,10 @@ const Function *module_lower(Module *module, uint32_t index, unsigned vscale, Ar
                                 .file = arena_strdup(arena, module->file),
                                 .line = lowering.line};
     return NULL;
+}
+
+const Function *module_lower(Module *module, uint32_t index, unsigned vscale, Arena *arena,
+                             Diagnostic *unsupported)
+{
+    return module_lower_beside(module, index, NULL, 0, vscale, arena, unsupported);
 }

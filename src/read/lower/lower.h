@@ -29,7 +29,9 @@ typedef struct Lowering {
     unsigned line; /* of the instruction at hand */
     unsigned depth;
     uint64_t lanes;
-    bool unwinding_held; /* the instruction at hand is an invoke that may unwind */
+    LLVMValueRef counterpart; /* the function that it will be compared with, or NULL */
+    NameMap invokes;          /* of both, by callee */
+    bool unwinding_held;      /* the instruction at hand is an invoke that may unwind */
 
     /* What makes the accesses of the instruction at hand, and so gets its metadata; or NULL. */
     Value *stand_in;
@@ -110,7 +112,7 @@ void lower_event(Lowering *lowering, LLVMValueRef source, Value *value);
 Effects volatile_effects(bool writes);
 
 /* exceptions.c */
-bool only_resumes(LLVMValueRef invoke);
+bool is_plain_invoke(Lowering *lowering, LLVMValueRef invoke);
 void hold_unwinding(Lowering *lowering, const Value *value, Call *call, Text *particulars);
 void lower_landing_pad(Lowering *lowering, LLVMValueRef source, Value *value);
 void lower_resume(Lowering *lowering, LLVMValueRef source, Value *value);

@@ -91,6 +91,7 @@ Scopes lower_scopes(Lowering *lowering, LLVMValueRef list)
         if (scope.count < 2 || !scope.operands[1])
             continue;
         scopes[count].identity = node_identity(lowering, node.operands[i]);
+        scopes[count].name = arena_strdup(lowering->arena, node_string(lowering, scope, 2));
         scopes[count++].domain = node_identity(lowering, scope.operands[1]);
     }
     return (Scopes){count, scopes};

@@ -354,7 +354,7 @@ static void doubt_dead_writes(const Obligations *obligations, const Run *writer,
     const Access *first = source->accesses.items, *end = first + source->accesses.count;
     Term shared = TERM_FALSE;
     for (const Access *own = first; own < end; own++) {
-        Term is_own = own->writes && own->kind == ACCESS_OF_BYTES
+        Term is_own = own->writes && own->kind <= ACCESS_IMPLIED
                           ? is_based_on(t, own->based_on, parameter)
                           : TERM_FALSE;
         for (uint32_t i = 0; is_own != TERM_FALSE && i < writer->accesses.count; i++) {

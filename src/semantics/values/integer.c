@@ -1,4 +1,5 @@
 /* Integer instructions and intrinsics, for one lane. */
+#include "ir/analysis/origins.h"
 #include "semantics/state/operations.h"
 
 #include <stdlib.h>
@@ -363,18 +364,6 @@ static Term integer_bits(Integers *op, const Value *operation, const Lane *in)
 }
 
 /* What a comparison tells of one of its pointers. */
-static uint8_t compared_components(const Value *icmp, uint32_t index)
-{
-    const Value *pointer = icmp->operands[index];
-    const Attributes *attributes = attributes_or_none(pointer->attributes);
-    bool is_equality =
-        icmp->predicate == HOLDS_IF_EQUAL || icmp->predicate == (HOLDS_IF_LESS | HOLDS_IF_GREATER);
-    if (!is_equality || icmp->operands[!index]->kind != VALUE_ZERO ||
-        pointer->kind != VALUE_PARAMETER)
-        return CAPTURE_NULLNESS | CAPTURE_ADDRESS;
-    return attributes->nonnull ? 0 : CAPTURE_NULLNESS;
-}
-
 Lane integer_lane(Run *run, const Value *operation, const Lane *in)
 {
     Integers op = {.run = run,

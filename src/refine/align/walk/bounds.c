@@ -12,6 +12,7 @@ enum {
     GUESS_LOW,
     GUESS_HULL,
     GUESS_ORIGINS,
+    GUESS_NOT_EXTREME,
     GUESS_WIDTH
 };
 enum { LONGEST_CHAIN = 4, MOST_ORIGINS = 48, MOST_GROWTHS = 2 };
@@ -144,6 +145,19 @@ static void check_hull(Walk *walk, Path *path, const LoopVariable *variable)
         fail_guess(walk, hash_mix(variable->key, GUESS_HULL));
 }
 
+/* A counter that does not wrap never comes to the signed number that is furthest behind it. */
+static Confinement guess_not_extreme(Walk *walk, Path *path, const LoopVariable *variable,
+                                     Confinement otherwise)
+{
+    uint32_t bits = variable->value->type->bits;
+    uint64_t extreme = word_mask(bits - 1) + (variable->stride > 0);
+    Confinement rest = {(extreme + 1) & word_mask(bits), extreme - 1, otherwise.ones};
+    return variable->stride && bits > 2 && is_open(walk, variable, GUESS_NOT_EXTREME) &&
+                   stays_within(walk, path, variable->first, rest.low, rest.high)
+               ? rest
+               : otherwise;
+}
+
 static Confinement guess_confinement(Walk *walk, Path *path, const LoopCut *cut,
                                      LoopVariable *variable)
 {
@@ -174,7 +188,9 @@ static Confinement guess_confinement(Walk *walk, Path *path, const LoopCut *cut,
         is_open(walk, variable, GUESS_LOW))
         found.low = node_word(first);
     found.ones &= guess_ones(walk, path, variable);
-    return found;
+    return !found.low && found.high == word_mask(bits)
+               ? guess_not_extreme(walk, path, variable, found)
+               : found;
 }
 
 static void check_confinement(Walk *walk, Path *path, const LoopVariable *variable)
@@ -184,6 +200,10 @@ static void check_confinement(Walk *walk, Path *path, const LoopVariable *variab
     if (stays_within(walk, path, value, confinement->low, confinement->high))
         return;
     uint32_t bits = value->value.type->bits;
+    if (confinement->low > confinement->high) {
+        fail_guess(walk, hash_mix(variable->key, GUESS_NOT_EXTREME));
+        return;
+    }
     bool has_widened = false;
     for (uint32_t i = 0; i < COUNT_OF(usual_widths) && usual_widths[i] < bits; i++) {
         if (word_mask(usual_widths[i]) < confinement->high)

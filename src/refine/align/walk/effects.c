@@ -106,12 +106,22 @@ static void record_call(Walk *walk, Path *path, const Node *call, const Node *re
         learn_release(&path->knowledge);
 }
 
+/* Both run on after the declaration of a scope, so the source can still vouch for what the target
+ * has done. Not for an access with scopes, though, which would be in another instance. */
+static bool keeps_hazards_open(const Path *path, const Node *call)
+{
+    bool keeps = node_is(call, OP_SCOPE_DECL);
+    for (uint32_t i = 0; keeps && i < path->hazards.count; i++)
+        keeps = !has_scopes(&path->hazards.items[i]->value);
+    return keeps;
+}
+
 bool call_both(Walk *walk, Path *path)
 {
     const Node *ours = effect_of(walk, path, SOURCE), *theirs = effect_of(walk, path, TARGET);
     Recall recall = recall_on(walk, path);
     if (!repeats(walk->matcher, &path->knowledge, ours, theirs) || !settle_writes(&recall, ours) ||
-        !discharge_hazards(walk, path))
+        !(keeps_hazards_open(path, ours) || discharge_hazards(walk, path)))
         return false;
     Node *result = new_result(walk, path, ours);
     if (has_noalias(ours->value.attributes) && call_may_write(ours->value.call)) {

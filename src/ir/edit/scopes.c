@@ -1,0 +1,318 @@
+#include "ir/edit/scopes.h"
+
+#include "base/map.h"
+#include "ir/analysis/origins.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef VEC(Scope) ScopeList;
+
+struct FrameScopes {
+    Arena *arena;
+    const Function *callee;
+    const Metadata *of_call;
+    uint32_t number;
+    NameMap copies;  /* of the callee's scopes and domains, by identity */
+    Origins noalias; /* the parameters that have a scope */
+    Scope *of_parameters;
+    const Origins *origins;
+    Origins *captured; /* by value: the parameters that may have been captured before it */
+};
+
+static const char *new_identity(FrameScopes *frame, const char *kind, uint32_t index)
+{
+    return arena_printf(frame->arena, "%s %u of copy %u", kind, index, frame->number);
+}
+
+static const char *copy_of(FrameScopes *frame, const char *identity)
+{
+    if (!name_get(&frame->copies, identity))
+        name_put(&frame->copies, identity,
+                 new_identity(frame, "node", frame->copies.entries.count));
+    return name_get(&frame->copies, identity);
+}
+
+static Scope copied_scope(FrameScopes *frame, Scope scope)
+{
+    return (Scope){copy_of(frame, scope.identity), copy_of(frame, scope.domain), scope.name};
+}
+
+static void declare(FunctionBuilder *builder, Scope scope)
+{
+    static const Type void_type = {TYPE_VOID, .name = "void"};
+    Metadata metadata = {.scopes = {1, arena_copy(builder->arena, &scope, sizeof scope)}};
+    builder_emit(builder,
+                 (Value){.type = &void_type,
+                         .opcode = OP_SCOPE_DECL,
+                         .metadata = arena_copy(builder->arena, &metadata, sizeof metadata)},
+                 NULL);
+}
+
+/* By block: is there a way to its start that does not pass the declaration? */
+static const bool *reached_without(Arena *arena, const Function *function, const Value *declaration)
+{
+    bool *is_reached = NEW_ARRAY(arena, bool, function->block_count);
+    VEC(const Block *) work = {0};
+    VEC_PUSH(arena, work, function->blocks[0]);
+    while (work.count) {
+        const Block *block = work.items[--work.count];
+        const Value *branch = block_terminator(block);
+        bool goes_on = !is_reached[block->index] && block != declaration->block;
+        is_reached[block->index] = true;
+        for (uint32_t i = 0; goes_on && i < branch->block_count; i++)
+            VEC_PUSH(arena, work, branch->blocks[i]);
+    }
+    return is_reached;
+}
+
+/* A scope ends with the call. So one that may be used before it is declared starts anew here. */
+static void declare_own_scopes(FunctionBuilder *builder, FrameScopes *frame)
+{
+    typedef struct Declared {
+        const Block *block;
+        const bool *is_avoided;
+    } Declared;
+    static const Declared on_entry;
+    NameMap declared = name_map(frame->arena);
+    FOR_EACH_INSTRUCTION (frame->callee, user) {
+        const Metadata *metadata = metadata_or_none(user->metadata);
+        for (uint32_t i = 0; i < metadata->scopes.count + metadata->noalias.count; i++) {
+            const Scope *scope = scope_named_by(metadata, i);
+            const Declared *known = name_get(&declared, scope->identity);
+            if (!known && user->opcode == OP_SCOPE_DECL) {
+                Declared here = {user->block, reached_without(frame->arena, frame->callee, user)};
+                name_put(&declared, scope->identity, arena_copy(frame->arena, &here, sizeof here));
+            } else if (!known || (known != &on_entry && known->block != user->block &&
+                                  known->is_avoided[user->block->index])) {
+                declare(builder, copied_scope(frame, *scope));
+                name_put(&declared, scope->identity, &on_entry);
+            }
+        }
+    }
+}
+
+static void find_captures(FrameScopes *frame)
+{
+    const Function *callee = frame->callee;
+    Origins *on_entry = NEW_ARRAY(frame->arena, Origins, callee->block_count), so_far = 0;
+    frame->captured = NEW_ARRAY(frame->arena, Origins, callee->value_count);
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        FOR_EACH_INSTRUCTION (callee, user) {
+            so_far = user == user->block->instructions[0] ? on_entry[user->block->index] : so_far;
+            frame->captured[user->id] = so_far;
+            for (uint32_t i = 0; i < user->operand_count; i++) {
+                Origins given = origins_of(frame->origins, user->operands[i]) & frame->noalias;
+                so_far |= given && (captured_by(user, i) & CAPTURE_PROVENANCE) ? given : 0;
+            }
+            for (uint32_t i = 0; user->opcode != OP_PHI && i < user->block_count; i++) {
+                has_grown |= so_far & ~on_entry[user->blocks[i]->index];
+                on_entry[user->blocks[i]->index] |= so_far;
+            }
+        }
+    }
+}
+
+static Origins used_parameters(const Function *function)
+{
+    Origins used = 0;
+    FOR_EACH_INSTRUCTION (function, user)
+        for (uint32_t i = 0; i < user->operand_count; i++)
+            used |= user->operands[i]->kind == VALUE_PARAMETER ? 1ULL << user->operands[i]->id : 0;
+    return used;
+}
+
+/* The names are those that LLVM's inliner gives. */
+static void declare_parameters(FunctionBuilder *builder, FrameScopes *frame, const Value *call)
+{
+    const Function *callee = frame->callee;
+    Origins used = used_parameters(callee);
+    frame->of_parameters = NEW_ARRAY(frame->arena, Scope, callee->parameter_count);
+    for (uint32_t i = 0, count = 0; i < callee->parameter_count; i++) {
+        const char *name = callee->parameters[i]->name;
+        if (!attributes_of_operand(call, i)->noalias || !(used >> i & 1) ||
+            callee->parameters[i]->type->kind != TYPE_POINTER)
+            continue;
+        frame->noalias |= 1ULL << i;
+        frame->of_parameters[i] =
+            (Scope){new_identity(frame, "parameter", i), new_identity(frame, "domain", 0),
+                    isdigit((unsigned char)name[1])
+                        ? arena_printf(frame->arena, "%s: argument %u", callee->name, count)
+                        : arena_printf(frame->arena, "%s: %s", callee->name, name)};
+        declare(builder, frame->of_parameters[i]);
+        count++;
+    }
+}
+
+FrameScopes *open_scopes(FunctionBuilder *builder, const Value *call, const Function *callee,
+                         uint32_t number, bool may_repeat)
+{
+    FrameScopes *frame = NEW(builder->arena, FrameScopes);
+    *frame = (FrameScopes){builder->arena, callee, metadata_or_none(call->metadata), number,
+                           .copies = name_map(builder->arena)};
+    /* A call that excludes itself says nothing of two of its accesses. */
+    if (scopes_exclude(frame->of_call, frame->of_call))
+        frame->of_call = NULL;
+    if (callee->parameter_count <= MOST_FOLLOWED_PARAMETERS)
+        declare_parameters(builder, frame, call);
+    if (frame->noalias) {
+        frame->origins = find_origins(frame->arena, callee);
+        find_captures(frame);
+    }
+    if (may_repeat)
+        declare_own_scopes(builder, frame);
+    return frame;
+}
+
+/* Of all that an instruction may access. */
+static Origins origins_accessed(const FrameScopes *frame, const Value *user)
+{
+    Origins origins = 0;
+    for (uint32_t i = 0; i < user->operand_count; i++)
+        if (user->opcode == OP_CALL ? passes_pointer(user, i) || accessed_by(user, i)
+                                    : accessed_by(user, i))
+            origins |= origins_of(frame->origins, user->operands[i]);
+    for (Location location = 0; user->opcode == OP_CALL && location < LOCATION_COUNT; location++)
+        if (location != LOCATION_ARGUMENTS && user->call->effects.denied[location] != ACCESS_ALL)
+            origins |= ORIGIN_UNKNOWN;
+    return origins & ORIGIN_UNKNOWN ? origins | frame->captured[user->id] : origins;
+}
+
+static Scopes joined(FrameScopes *frame, Scopes own, Origins parameters, Scopes of_call)
+{
+    ScopeList all = {0};
+    for (uint32_t i = 0; i < own.count; i++)
+        VEC_PUSH(frame->arena, all, copied_scope(frame, own.items[i]));
+    for (; parameters; parameters &= parameters - 1)
+        VEC_PUSH(frame->arena, all, frame->of_parameters[__builtin_ctzll(parameters)]);
+    for (uint32_t i = 0; i < of_call.count; i++)
+        VEC_PUSH(frame->arena, all, of_call.items[i]);
+    return (Scopes){all.count, all.items};
+}
+
+void set_scopes(FrameScopes *frame, const Value *original, Metadata *metadata)
+{
+    /* What `resume` stands for happens after the call. */
+    bool accesses = original->opcode == OP_CALL ? !same_text(original->call->name, "resume")
+                                                : opcode_has(original->opcode, TRAIT_READS) ||
+                                                      opcode_has(original->opcode, TRAIT_WRITES);
+    const Metadata *inherited = metadata_or_none(accesses ? frame->of_call : NULL);
+    Origins origins = accesses && frame->noalias ? origins_accessed(frame, original) : ~0ULL;
+    metadata->scopes =
+        joined(frame, metadata->scopes, origins & ~frame->noalias ? 0 : origins, inherited->scopes);
+    metadata->noalias =
+        joined(frame, metadata->noalias, frame->noalias & ~origins, inherited->noalias);
+}
+
+static bool is_in_use(const Function *function, const char *scope)
+{
+    bool is_entered = false, is_excluded = false;
+    FOR_EACH_INSTRUCTION (function, value) {
+        if (value->metadata && value->opcode != OP_SCOPE_DECL) {
+            is_entered |= scopes_have(value->metadata->scopes, scope);
+            is_excluded |= scopes_have(value->metadata->noalias, scope);
+        }
+    }
+    return is_entered && is_excluded;
+}
+
+void drop_idle_scopes(const Function *function)
+{
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        Block *block = (Block *)function->blocks[b];
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < block->instruction_count; i++) {
+            const Value *value = block->instructions[i];
+            if (value->opcode != OP_SCOPE_DECL ||
+                is_in_use(function, value->metadata->scopes.items->identity))
+                block->instructions[kept++] = value;
+        }
+        block->instruction_count = kept;
+    }
+}
+
+/* The scopes of one name, in the order in which a function mentions them. */
+typedef struct Namesakes {
+    ScopeList scopes;
+    uint32_t taken;
+} Namesakes;
+
+typedef struct Renaming {
+    Arena *arena;
+    NameMap namesakes, scopes, domains, taken_domains;
+} Renaming;
+
+static void list_namesakes(Renaming *renaming, const Function *function)
+{
+    NameMap seen = name_map(renaming->arena);
+    FOR_EACH_INSTRUCTION (function, user) {
+        const Metadata *metadata = metadata_or_none(user->metadata);
+        for (uint32_t i = 0; i < metadata->scopes.count + metadata->noalias.count; i++) {
+            const Scope *scope = scope_named_by(metadata, i);
+            if (name_get(&seen, scope->identity))
+                continue;
+            name_put(&seen, scope->identity, scope);
+            if (!name_get(&renaming->namesakes, scope->name))
+                name_put(&renaming->namesakes, scope->name, NEW(renaming->arena, Namesakes));
+            Namesakes *namesakes = name_get(&renaming->namesakes, scope->name);
+            VEC_PUSH(renaming->arena, namesakes->scopes, *scope);
+        }
+    }
+}
+
+/* No identity that is read from a module starts with a letter. */
+static const char *unmatched(const Renaming *renaming, const char *identity)
+{
+    return arena_printf(renaming->arena, "unmatched %s", identity);
+}
+
+static Scope renamed(Renaming *renaming, Scope scope)
+{
+    if (!name_get(&renaming->scopes, scope.identity)) {
+        Namesakes *namesakes = name_get(&renaming->namesakes, scope.name);
+        const Scope *theirs = namesakes && namesakes->taken < namesakes->scopes.count
+                                  ? &namesakes->scopes.items[namesakes->taken++]
+                                  : NULL;
+        name_put(&renaming->scopes, scope.identity,
+                 theirs ? theirs->identity : unmatched(renaming, scope.identity));
+        if (theirs && !name_get(&renaming->domains, scope.domain) &&
+            !name_get(&renaming->taken_domains, theirs->domain)) {
+            name_put(&renaming->domains, scope.domain, theirs->domain);
+            name_put(&renaming->taken_domains, theirs->domain, theirs);
+        }
+    }
+    scope.identity = name_get(&renaming->scopes, scope.identity);
+    return scope;
+}
+
+static Scopes renamed_list(Renaming *renaming, Scopes old)
+{
+    Scope *items = NEW_ARRAY(renaming->arena, Scope, old.count);
+    for (uint32_t i = 0; i < old.count; i++) {
+        items[i] = renamed(renaming, old.items[i]);
+        if (!name_get(&renaming->domains, items[i].domain))
+            name_put(&renaming->domains, items[i].domain, unmatched(renaming, items[i].domain));
+        items[i].domain = name_get(&renaming->domains, items[i].domain);
+    }
+    return (Scopes){old.count, items};
+}
+
+void name_scopes_like(Arena *arena, const Function *function, const Function *like)
+{
+    Renaming renaming = {arena, name_map(arena), name_map(arena), name_map(arena), name_map(arena)};
+    list_namesakes(&renaming, like);
+    FOR_EACH_INSTRUCTION (function, user) {
+        const Metadata *old = metadata_or_none(user->metadata);
+        for (uint32_t i = 0; i < old->scopes.count + old->noalias.count; i++)
+            renamed(&renaming, *scope_named_by(old, i));
+    }
+    FOR_EACH_INSTRUCTION (function, user) {
+        if (!user->metadata)
+            continue;
+        Metadata *metadata = arena_copy(arena, user->metadata, sizeof *metadata);
+        metadata->scopes = renamed_list(&renaming, metadata->scopes);
+        metadata->noalias = renamed_list(&renaming, metadata->noalias);
+        ((Value *)user)->metadata = metadata;
+    }
+}

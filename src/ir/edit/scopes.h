@@ -1,0 +1,21 @@
+/* The alias scopes of inlined code. What `noalias` promises of one call becomes a scope that is
+ * declared where the call was, and each copy of a callee has its own copy of that one's scopes. */
+#ifndef SELCHECK_IR_EDIT_SCOPES_H
+#define SELCHECK_IR_EDIT_SCOPES_H
+
+#include "ir/edit/builder.h"
+
+typedef struct FrameScopes FrameScopes;
+
+/* Emits the declarations. No two copies in a function have the same `number`. */
+FrameScopes *open_scopes(FunctionBuilder *builder, const Value *call, const Function *callee,
+                         uint32_t number, bool may_repeat);
+/* Gives the copy of one of the callee's instructions its scopes. */
+void set_scopes(FrameScopes *frame, const Value *original, Metadata *metadata);
+
+/* Drops the declarations of scopes that keep no two accesses apart, as optimizers do. */
+void drop_idle_scopes(const Function *function);
+/* Changes the instructions in place. No two scopes or domains become one, so the meaning stays. */
+void name_scopes_like(Arena *arena, const Function *function, const Function *like);
+
+#endif
