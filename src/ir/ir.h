@@ -100,6 +100,7 @@ typedef struct Call {
     bool exits;      /* it is the library's exit or abort, though of kind CALLEE_UNKNOWN */
     bool is_tail;    /* so the callee touches no local of the caller */
     bool is_invoked; /* it is nounwind here only as a later call tells whether it has unwound */
+    bool invokes_definition; /* as a plain call it would be of kind CALLEE_DEFINED */
 } Call;
 
 typedef enum BundleKind {

@@ -2,6 +2,8 @@
 
 #include "base/map.h"
 #include "ir/edit/builder.h"
+#include "ir/edit/hold.h"
+#include "ir/edit/inlinable.h"
 #include "ir/edit/scopes.h"
 #include "ir/fold.h"
 #include "ir/same.h"
@@ -32,6 +34,13 @@ typedef struct Inliner {
     bool has_failed;
 } Inliner;
 
+/* Where the calls in an invoked callee go when they unwind. */
+typedef struct Handler {
+    const Value *question; /* the call that tells whether the invoke has returned */
+    BuiltBlock *block;
+    bool is_reached;
+} Handler;
+
 /* One copy of a function's body. */
 typedef struct Frame {
     const Function *function;
@@ -40,55 +49,25 @@ typedef struct Frame {
     BuiltBlock *exit;            /* NULL for the source itself */
     uint64_t site;               /* of its call */
     FrameScopes *scopes;
+    Handler *handler; /* or NULL */
+    bool never_unwinds;
     bool may_repeat; /* its call may be in a cycle */
     ValueList results, locals;
     VEC(const Block *) returns;
 } Frame;
 
-static bool is_fixed_alloca(const Value *value)
+static const char *name_of_callee(const Value *call)
 {
-    return value->opcode == OP_ALLOCA && !value->block->index &&
-           value->operands[0]->kind == VALUE_BITS;
+    return strchr(call->call->name, '@') + 1;
 }
 
-static bool needs_own_frame(const Value *user)
+static CalleeBody *callee_of(Inliner *inliner, const Value *call)
 {
-    static const char *const intrinsics[] = {
-        "va_start",  "returnaddress", "addressofreturnaddress", "frameaddress", "localescape",
-        "sponentry", "stacksave"};
-    bool needs = user->opcode == OP_ALLOCA && !is_fixed_alloca(user);
-    for (size_t i = 0; user->opcode == OP_CALL && i < COUNT_OF(intrinsics); i++)
-        needs |= calls_intrinsic(user->call, intrinsics[i]);
-    return needs || (user->opcode == OP_CALL &&
-                     strstr(user->call->signature, "with the caller's arguments"));
-}
-
-static bool can_inline(const Function *caller, const Function *callee)
-{
-    bool can = !callee->scalable && !callee->reads_vscale && !callee->masks_division &&
-               callee->null_pointer_is_valid == caller->null_pointer_is_valid &&
-               same_text(callee->frame, caller->frame);
-    for (uint32_t i = 0; i < callee->parameter_count; i++) {
-        const Attributes *parameter = attributes_or_none(callee->parameters[i]->attributes);
-        can &= !parameter->byval || parameter->align;
-    }
-    FOR_EACH_INSTRUCTION (callee, user)
-        can &= !needs_own_frame(user);
-    return can;
-}
-
-static CalleeBody *callee_of(Inliner *inliner, const char *name)
-{
+    const char *name = name_of_callee(call);
     CalleeBody *callee = name_get(&inliner->callees, name);
     if (!callee)
         name_put(&inliner->callees, name, callee = NEW(inliner->builder.arena, CalleeBody));
     return callee;
-}
-
-static bool is_of_definition(const Value *call)
-{
-    return call->opcode == OP_CALL && call->call->kind == CALLEE_DEFINED && call->call->name &&
-           call->call->declared && !call->call->is_invoked;
 }
 
 /* Whatever constants the source passes, the target passes too. */
@@ -114,27 +93,22 @@ static bool is_kept(CalleeBody *callee, const Value *call)
     return false;
 }
 
-/* It would be lost with the call. */
-static bool has_bundle(const Value *call)
-{
-    return strstr(call->call->signature, " [\"");
-}
-
 /* NULL if the call stays. */
-static CalleeBody *callee_to_inline(Inliner *inliner, const Value *call)
+static CalleeBody *callee_to_inline(Inliner *inliner, const Frame *frame, const Value *call)
 {
-    if (!is_of_definition(call) || has_bundle(call) || inliner->depth == DEEPEST)
+    if (!is_of_definition(call) || inliner->depth == DEEPEST)
         return NULL;
-    CalleeBody *callee = callee_of(inliner, call->call->name);
+    CalleeBody *callee = callee_of(inliner, call);
     if ((!map_get(inliner->taken, call->call->site) && is_kept(callee, call)) ||
         callee->is_active || callee->is_missing)
         return NULL;
     if (!callee->function)
-        callee->function = inliner->body_of(inliner->context, call->call->name + 1);
+        callee->function = inliner->body_of(inliner->context, name_of_callee(call));
     const Function *body = callee->function;
-    bool fits = body && body->parameter_count == call->operand_count &&
-                inliner->value_count + body->value_count <= MOST_VALUES &&
-                type_equal(body->result_type, call->type) && can_inline(inliner->source, body);
+    bool fits =
+        body && inliner->value_count + body->value_count <= MOST_VALUES &&
+        can_inline(inliner->source, call, body,
+                   call->call->is_invoked || (frame->handler && !call->call->effects.nounwind));
     callee->is_missing = !body;
     return fits ? callee : NULL;
 }
@@ -231,9 +205,10 @@ static void leave_frame(Arena *arena, const Frame *frame, const Value *old, Valu
     metadata.tail = false;
     if (value->metadata || metadata.scopes.count || metadata.noalias.count)
         value->metadata = arena_copy(arena, &metadata, sizeof metadata);
-    if (value->call && value->call->is_tail) {
+    if (value->call) {
         Call *call = arena_copy(arena, value->call, sizeof *call);
         call->is_tail = false;
+        call->effects.nounwind |= frame->never_unwinds;
         value->call = call;
     }
 }
@@ -244,6 +219,12 @@ static const Value *copy_of(const Inliner *inliner, const Frame *frame, const Va
                                             : with_shared_globals(inliner, value);
 }
 
+static void jump(FunctionBuilder *builder, const BuiltBlock *to)
+{
+    builder_emit(builder, (Value){.type = &void_type, .opcode = OP_BR, .block_count = 1}, NULL)
+        ->blocks[0] = &to->block;
+}
+
 static void copy_return(Inliner *inliner, Frame *frame, const Value *ret)
 {
     FunctionBuilder *builder = &inliner->builder;
@@ -252,8 +233,7 @@ static void copy_return(Inliner *inliner, Frame *frame, const Value *ret)
     for (uint32_t i = 0; i < frame->locals.count; i++)
         mark_lifetime(inliner, OP_LIFETIME_END, frame->locals.items[i]);
     VEC_PUSH(builder->arena, frame->returns, &builder->here->block);
-    builder_emit(builder, (Value){.type = &void_type, .opcode = OP_BR, .block_count = 1}, NULL)
-        ->blocks[0] = &frame->exit->block;
+    jump(builder, frame->exit);
 }
 
 /* Some edge of a cycle leads from a block of it, or from one after, to that block or one before. */
@@ -269,7 +249,74 @@ static bool may_cycle_through(const Function *function, uint32_t first, uint32_t
 }
 
 static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody *callee,
-                                bool may_repeat);
+                                Frame frame);
+
+/* A call that may unwind becomes an invoke. */
+static const Value *emit_invoke(Inliner *inliner, Handler *handler, Value value)
+{
+    FunctionBuilder *builder = &inliner->builder;
+    Call *call = arena_copy(builder->arena, value.call, sizeof *call);
+    Text signature = {.arena = builder->arena};
+    text_puts(&signature, call->signature);
+    hold_call(builder->arena, call, &signature);
+    call->signature = signature.chars;
+    value.call = call;
+    const Value *result = builder_emit(builder, value, NULL);
+    const Value *personality = with_shared_globals(inliner, handler->question->operands[0]);
+    const Value *returned = builder_emit(builder, *handler->question, &personality);
+    BuiltBlock *next = builder_block(builder, builder->here->block.name);
+    builder_emit(builder,
+                 (Value){.type = &void_type,
+                         .opcode = OP_BR,
+                         .operand_count = 1,
+                         .block_count = 2,
+                         .blocks = (const Block *[]){&next->block, &handler->block->block}},
+                 &returned);
+    handler->is_reached = true;
+    builder_enter(builder, next);
+    return result;
+}
+
+/* The answer to the question is whether the callee has come to its end, or to the handler. */
+static void inline_invoke(Inliner *inliner, Frame *caller, const Value *old, const Value *call,
+                          CalleeBody *callee, Frame frame)
+{
+    FunctionBuilder *builder = &inliner->builder;
+    const Value *const *at = old->block->instructions;
+    while (*at != old)
+        at++;
+    Handler handler = {at[1], .block = builder_block(builder, old->block->name)};
+    inliner->has_failed |= !is_answer(at[1]);
+    frame.handler = &handler;
+    const Value **result = &caller->values[old->id], **answer = &caller->values[at[1]->id];
+    *result = inline_call(inliner, call, callee, frame);
+    BuiltBlock *end = builder->here;
+    *answer = builder_integer(builder, 1, end != NULL);
+    if (!handler.is_reached || inliner->has_failed)
+        return;
+    BuiltBlock *join = end ? builder_block(builder, old->block->name) : NULL;
+    if (join)
+        jump(builder, join);
+    builder_enter(builder, handler.block);
+    if (!join)
+        return;
+    jump(builder, join);
+    builder_enter(builder, join);
+    Value phi = {.type = at[1]->type,
+                 .opcode = OP_PHI,
+                 .operand_count = 2,
+                 .block_count = 2,
+                 .blocks = (const Block *[]){&end->block, &handler.block->block}};
+    *answer =
+        builder_emit(builder, phi, (const Value *[]){*answer, builder_integer(builder, 1, 0)});
+    phi.type = old->type;
+    if (*result)
+        *result = builder_emit(
+            builder, phi,
+            (const Value *[]){*result,
+                              arena_copy(builder->arena, &(Value){VALUE_POISON, .type = old->type},
+                                         sizeof(Value))});
+}
 
 /* As LLVM's inliner does, so that calls which the arguments rule out are in neither function. */
 static const Value *folded(Inliner *inliner, const Value *operation)
@@ -337,17 +384,28 @@ static void copy_instruction(Inliner *inliner, Frame *frame, const Value *old)
         call->site = hash_mix(frame->site, old->id) | 1;
         copy.call = call;
     }
-    CalleeBody *callee = callee_to_inline(inliner, &copy);
+    CalleeBody *callee = callee_to_inline(inliner, frame, &copy);
     if (callee) {
         uint32_t at = old->block->index;
-        frame->values[old->id] =
-            inline_call(inliner, &copy, callee,
-                        frame->may_repeat || may_cycle_through(frame->function, at, at));
+        bool never_unwinds = call_never_unwinds(copy.call);
+        Frame inner = {.handler = never_unwinds ? NULL : frame->handler,
+                       .never_unwinds = never_unwinds,
+                       .may_repeat =
+                           frame->may_repeat || may_cycle_through(frame->function, at, at)};
+        if (copy.call->is_invoked)
+            inline_invoke(inliner, frame, old, &copy, callee, inner);
+        else
+            frame->values[old->id] = inline_call(inliner, &copy, callee, inner);
         return;
     }
+    if (frame->handler && copy.opcode == OP_CALL && !copy.call->effects.nounwind) {
+        frame->values[old->id] = emit_invoke(inliner, frame->handler, copy);
+        return;
+    }
+    if (frame->exit || (old->opcode == OP_BR && old->operand_count && is_answer(old->operands[0])))
+        prune_branch(&copy);
     if (frame->exit) {
         const Effects *effects = &frame->function->effects;
-        prune_branch(&copy);
         for (uint32_t i = 0; old->opcode != OP_PHI && i < copy.block_count; i++)
             copy.loop_must_progress |= copy.blocks[i]->index <= old->block->index &&
                                        (effects->mustprogress || effects->willreturn);
@@ -389,7 +447,7 @@ static void copy_block(Inliner *inliner, Frame *frame, const Block *block)
             copy_alloca(inliner, frame, old);
         else if (frame->exit && old->opcode == OP_RET)
             copy_return(inliner, frame, old);
-        else
+        else if (!is_answer(old) || !frame->values[old->id])
             copy_instruction(inliner, frame, old);
     }
     frame->ends[block->index] = inliner->builder.here;
@@ -439,14 +497,15 @@ static const Value *copied_argument(Inliner *inliner, Frame *frame, const Value 
     return copy;
 }
 
+/* `frame` has what the place of the call decides. */
 static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody *callee,
-                                bool may_repeat)
+                                Frame frame)
 {
     FunctionBuilder *builder = &inliner->builder;
-    const Function *body = callee->function;
-    Frame frame = {body, NEW_ARRAY(builder->arena, const Value *, body->value_count),
-                   .exit = builder_block(builder, builder->here->block.name),
-                   .site = call->call->site, .may_repeat = may_repeat};
+    const Function *body = frame.function = callee->function;
+    frame.values = NEW_ARRAY(builder->arena, const Value *, body->value_count);
+    frame.exit = builder_block(builder, builder->here->block.name);
+    frame.site = call->call->site;
     for (uint32_t i = 0; i < body->parameter_count; i++) {
         const Attributes *parameter = attributes_or_none(body->parameters[i]->attributes);
         frame.values[i] =
@@ -454,7 +513,7 @@ static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody 
                 ? copied_argument(inliner, &frame, call->operands[i], parameter)
                 : with_attributes(inliner, call->operands[i], attributes_of_operand(call, i));
     }
-    frame.scopes = open_scopes(builder, call, body, inliner->copy_count++, may_repeat);
+    frame.scopes = open_scopes(builder, call, body, inliner->copy_count++, frame.may_repeat);
     /* That the caller must make progress says nothing of its callees' loops. */
     if (!body->effects.mustprogress && !body->effects.willreturn &&
         may_cycle_through(body, 0, body->block_count))
@@ -492,7 +551,7 @@ const Function *inline_dropped_calls(Arena *arena, const Function *source, const
     FunctionBuilder *builder = &inliner.builder;
     FOR_EACH_INSTRUCTION (target, call)
         if (is_of_definition(call))
-            VEC_PUSH(arena, callee_of(&inliner, call->call->name)->kept, call);
+            VEC_PUSH(arena, callee_of(&inliner, call)->kept, call);
     builder_enter(builder, inliner.entry = builder_block(builder, source->blocks[0]->name));
     BuiltBlock *first = builder_block(builder, source->blocks[0]->name);
     builder_enter(builder, first);
@@ -501,8 +560,7 @@ const Function *inline_dropped_calls(Arena *arena, const Function *source, const
         frame.values[i] = source->parameters[i];
     copy_body(&inliner, &frame);
     builder->here = inliner.entry;
-    builder_emit(builder, (Value){.type = &void_type, .opcode = OP_BR, .block_count = 1}, NULL)
-        ->blocks[0] = &first->block;
+    jump(builder, first);
     builder->function->globals = inliner.globals.items;
     builder->function->global_count = inliner.globals.count;
     if (!inliner.copy_count || inliner.has_failed)

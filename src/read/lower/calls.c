@@ -314,6 +314,7 @@ bool lower_call(Lowering *lowering, LLVMValueRef source, Value *value)
         lower_bundles(lowering, &site);
     if (site.declared) {
         LLVMLinkage linkage = LLVMGetLinkage(site.function);
+        site.call->kind = callee->kind == CALLEE_DEFINED ? CALLEE_DEFINED : site.call->kind;
         /* nocallback says nothing of a function in the module. */
         site.call->effects.nocallback &= callee->kind != CALLEE_DEFINED;
         site.declared->effects = site.call->effects;

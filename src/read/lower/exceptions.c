@@ -5,6 +5,7 @@
  * it did, and a branch. Both calls take a place in the order of calls, so the two functions get the
  * same answer only if they have made the same calls so far. One whose landing pad only hands the
  * exception on is a plain call. */
+#include "ir/edit/hold.h"
 #include "read/lower/lower.h"
 
 #include <string.h>
@@ -32,18 +33,6 @@ static Call *become_runtime_call(Lowering *lowering, Value *value, const char *n
     value->opcode = OP_CALL;
     value->call = call;
     return call;
-}
-
-/* Could no result be what the attributes ask of one? The call has a result even when it unwinds,
- * and must not be undefined for that. */
-static bool may_rule_out_results(const Value *value)
-{
-    const Attributes *result = value->attributes;
-    for (uint32_t i = 0; value->operand_attributes && i < value->operand_count; i++)
-        if (value->operand_attributes[i].returned)
-            return true;
-    return result && (result->nofpclass || (result->range_count &&
-                                            bits_equal(result->ranges->low, result->ranges->high)));
 }
 
 /* Nothing comes of it in a function that goes on to unwind. */
@@ -139,21 +128,10 @@ bool is_plain_invoke(Lowering *lowering, LLVMValueRef invoke)
 
 void hold_unwinding(Lowering *lowering, const Value *value, Call *call, Text *particulars)
 {
-    if (may_rule_out_results(value))
+    if (!can_be_held(value))
         refuse(lowering, "an invoke with returned, nofpclass or an empty range is not modelled");
-    text_puts(particulars, call->effects.noreturn ? " invoked, never to return" : " invoked");
-    int own = call->effects.denied[LOCATION_INACCESSIBLE] &
-              ~(call->declared ? call->declared->effects.denied[LOCATION_INACCESSIBLE] : 0);
-    if (own)
-        text_printf(particulars, " inaccessiblemem denied %d", own);
     lowering->unwinding_held = true;
-    call->kind = CALLEE_OPAQUE;
-    if (call->name)
-        call->name = arena_printf(lowering->arena, "invoke %s", call->name);
-    call->effects.nounwind = call->is_invoked = true;
-    call->effects.noreturn = call->effects.speculatable = false;
-    call->effects.denied[LOCATION_INACCESSIBLE] = 0;
-    call->declared = NULL;
+    hold_call(lowering->arena, call, particulars);
 }
 
 void lower_landing_pad(Lowering *lowering, LLVMValueRef source, Value *value)

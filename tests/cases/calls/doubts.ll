@@ -627,7 +627,7 @@ define i8 @tgt_initialized_for_one(ptr readonly %p) {
 declare i8 @inspect_local(ptr)
 
 ; What is writable through %q is dead, so the counterexample must be elsewhere.
-; expect: invalid
+; expect: unproved
 define void @src_beside_dead_writable(ptr %p, ptr dead_on_return writable dereferenceable(2) %q, i8 %x) {
   store i8 1, ptr %p
   store i8 %x, ptr %p

@@ -211,7 +211,7 @@ define void @tgt_blind_callee() {
 }
 
 ; Only bytes of two pointers would tell, wherever the store is and however its address is made.
-; expect: valid
+; expect: valid method=align
 define void @src_stored_back_on_one_path(ptr %s, i1 noundef %c) {
   %from = getelementptr i8, ptr %s, i64 8
   %v = load ptr, ptr %from

@@ -129,7 +129,7 @@ define i8 @tgt_reads_memory_write(ptr %p) memory(none) {
 
 declare void @fills(ptr captures(none) initializes((0, 4)), ptr captures(none)) nounwind
 
-; expect: valid
+; expect: valid method=align
 define void @src_initialized_by_a_callee(ptr %p) {
   %q = getelementptr i8, ptr %p, i64 4
   call void @fills(ptr %q, ptr null)

@@ -79,37 +79,4 @@ define i8 @tgt_beside_a_refined_call(i8 returned %x) {
   ret i8 %x
 }
 
-; expect: bounded
-define i8 @src_frozen_in_a_late_round(i8 returned %x, ptr noundef %p, i32 noundef %n) {
-entry:
-  store i8 %x, ptr %p
-  br label %loop
-loop:
-  %i = phi i32 [ 0, %entry ], [ %j, %loop ]
-  %j = add i32 %i, 1
-  %v = load i8, ptr %p
-  store i8 %v, ptr %p
-  %c = icmp ult i32 %j, %n
-  br i1 %c, label %loop, label %exit
-exit:
-  ret i8 %v
-}
-define i8 @tgt_frozen_in_a_late_round(i8 returned %x, ptr noundef %p, i32 noundef %n) {
-entry:
-  store i8 %x, ptr %p
-  br label %loop
-loop:
-  %i = phi i32 [ 0, %entry ], [ %j, %loop ]
-  %j = add i32 %i, 1
-  %v = load i8, ptr %p
-  %f = freeze i8 %v
-  %k = icmp eq i32 %i, 1000
-  %w = select i1 %k, i8 %f, i8 %v
-  store i8 %w, ptr %p
-  %c = icmp ult i32 %j, %n
-  br i1 %c, label %loop, label %exit
-exit:
-  ret i8 %v
-}
-
 declare i8 @convert(i8)

@@ -1,0 +1,15 @@
+/* Which calls keep their meaning when the callee's body is put in their place. */
+#ifndef SELCHECK_IR_EDIT_INLINABLE_H
+#define SELCHECK_IR_EDIT_INLINABLE_H
+
+#include "ir/ir.h"
+
+/* Is it a call or an invoke of a function that the module defines? */
+bool is_of_definition(const Value *call);
+/* Of a constant size, and in the entry block. */
+bool is_fixed_alloca(const Value *value);
+/* With a handler for what the callee throws, that may have no landing pads of its own. */
+bool can_inline(const Function *caller, const Value *call, const Function *callee,
+                bool has_handler);
+
+#endif
