@@ -191,3 +191,61 @@ loop:
 end:
   ret void
 }
+
+declare void @take_flag(i1)
+
+; expect: valid method=align
+define void @src_frozen_on_one_arm(ptr %p, i1 %c, i8 noundef %x) {
+entry:
+  br i1 %c, label %load, label %join
+load:
+  %v = load i8, ptr %p
+  br label %join
+join:
+  %m = phi i8 [ %v, %load ], [ %x, %entry ]
+  %t = icmp eq i8 %m, 83
+  %r = freeze i1 %t
+  call void @take_flag(i1 %r)
+  ret void
+}
+define void @tgt_frozen_on_one_arm(ptr %p, i1 %c, i8 noundef %x) {
+entry:
+  br i1 %c, label %load, label %join
+load:
+  %v = load i8, ptr %p
+  %f = freeze i8 %v
+  br label %join
+join:
+  %m = phi i8 [ %f, %load ], [ %x, %entry ]
+  %t = icmp eq i8 %m, 83
+  call void @take_flag(i1 %t)
+  ret void
+}
+
+; expect: unproved
+define void @src_other_arm_not_frozen(ptr %p, i1 %c, i8 %x) {
+entry:
+  br i1 %c, label %load, label %join
+load:
+  %v = load i8, ptr %p
+  br label %join
+join:
+  %m = phi i8 [ %v, %load ], [ %x, %entry ]
+  %t = icmp eq i8 %m, 83
+  %r = freeze i1 %t
+  call void @take_flag(i1 %r)
+  ret void
+}
+define void @tgt_other_arm_not_frozen(ptr %p, i1 %c, i8 %x) {
+entry:
+  br i1 %c, label %load, label %join
+load:
+  %v = load i8, ptr %p
+  %f = freeze i8 %v
+  br label %join
+join:
+  %m = phi i8 [ %f, %load ], [ %x, %entry ]
+  %t = icmp eq i8 %m, 83
+  call void @take_flag(i1 %t)
+  ret void
+}

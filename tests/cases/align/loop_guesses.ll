@@ -166,3 +166,61 @@ exit:
 }
 
 !0 = !{}
+
+declare i8 @next_byte()
+
+; expect: valid method=align
+define void @src_narrowed_phi() {
+entry:
+  %a = call i8 @next_byte()
+  %first = zext i8 %a to i32
+  br label %loop
+loop:
+  %v = phi i32 [ %first, %entry ], [ %next, %loop ]
+  %b = call i8 @next_byte()
+  %next = zext i8 %b to i32
+  %again = icmp eq i32 %v, 255
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_narrowed_phi() {
+entry:
+  %a = call i8 @next_byte()
+  br label %loop
+loop:
+  %n = phi i8 [ %a, %entry ], [ %b, %loop ]
+  %b = call i8 @next_byte()
+  %again = icmp eq i8 %n, -1
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+; expect: unproved
+define void @src_narrowed_phi_of_mixed_casts() {
+entry:
+  %a = call i8 @next_byte()
+  %first = zext i8 %a to i32
+  br label %loop
+loop:
+  %v = phi i32 [ %first, %entry ], [ %next, %loop ]
+  %b = call i8 @next_byte()
+  %next = sext i8 %b to i32
+  %again = icmp eq i32 %v, 255
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_narrowed_phi_of_mixed_casts() {
+entry:
+  %a = call i8 @next_byte()
+  br label %loop
+loop:
+  %n = phi i8 [ %a, %entry ], [ %b, %loop ]
+  %b = call i8 @next_byte()
+  %again = icmp eq i8 %n, -1
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}

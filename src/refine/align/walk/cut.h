@@ -17,6 +17,8 @@ typedef enum Tie {
     TIE_TRUNC,
     TIE_FORMULA, /* it is what some instruction of the loop computes from other variables */
     TIE_OFFSET,
+    TIE_ZEXT,
+    TIE_SEXT,
     TIE_UNCHANGED, /* it has no leader, and keeps its first value */
     TIE_OWN,       /* it is a symbol, and leads itself */
 } Tie;

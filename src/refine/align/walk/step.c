@@ -5,7 +5,7 @@
 #include "refine/align/graph/exposure.h"
 #include "refine/align/walk/walk.h"
 
-enum { FREEZES_KEPT = 16, DEEPEST_FREEZE = 4, EXECUTIONS_LOOKED_AT = 64, STEPS_LOOKED_AHEAD = 16 };
+enum { DEEPEST_FREEZE = 4, EXECUTIONS_LOOKED_AT = 64, STEPS_LOOKED_AHEAD = 16 };
 
 const Node *node_of(Walk *walk, const Path *path, Side side, const Value *value)
 {
@@ -200,9 +200,9 @@ static const Node *with_frozen_operands(Walk *walk, const Path *path, const Node
     for (uint32_t i = 0; i < path->freezes[TARGET].count; i++)
         if (node_operand(path->freezes[TARGET].items[i], 0) == node)
             return path->freezes[TARGET].items[i];
-    const Node *operands[2];
+    const Node *operands[3];
     if (!depth || !node_is_operation(node) || node->may_trap ||
-        opcode_info[node->value.opcode].group != GROUP_INTEGER ||
+        (opcode_info[node->value.opcode].group != GROUP_INTEGER && !node_is(node, OP_SELECT)) ||
         node->value.operand_count > COUNT_OF(operands))
         return node;
     for (uint32_t i = 0; i < node->value.operand_count; i++)

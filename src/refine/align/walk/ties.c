@@ -117,10 +117,11 @@ static const Node *given_by_tie(Walk *walk, const Path *path, const LoopCut *cut
         return led_by;
     if (variable->tie == TIE_OFFSET)
         return paced_by(walk, variable, variable->leader, led_by);
-    Value like = {.type = variable->value->type,
-                  .opcode = OP_TRUNC,
-                  .flags = flags[variable->tie],
-                  .operand_count = 1};
+    Value like = {.type = variable->value->type, .opcode = OP_TRUNC, .operand_count = 1};
+    if (variable->tie == TIE_ZEXT || variable->tie == TIE_SEXT)
+        like.opcode = variable->tie == TIE_ZEXT ? OP_ZEXT : OP_SEXT;
+    else
+        like.flags = flags[variable->tie];
     return node_operation(walk->graph, &like, &led_by);
 }
 
@@ -161,6 +162,10 @@ static bool may_tie(Walk *walk, const LoopCut *cut, const LoopVariable *variable
         return false;
     if (tie == TIE_OFFSET)
         return variable->is_desperate && paced_by(walk, variable, leader, leader->first);
+    if (tie == TIE_ZEXT || tie == TIE_SEXT)
+        return variable->is_desperate && is_word(ours) && is_word(theirs) &&
+               ours->bits > theirs->bits && !leader->has_followers &&
+               !node_is_constant(variable->first);
     return is_word(ours) && is_word(theirs) && ours->bits < theirs->bits &&
            keep_pace(walk, cut, variable, leader) && (variable->stride || !leader->has_followers);
 }

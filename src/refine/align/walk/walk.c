@@ -105,6 +105,22 @@ static void settle_for_join(Walk *walk, Path *a, Path *b)
     }
 }
 
+/* The source may choose as the target would have on the other path, too. */
+static void join_freezes(Walk *walk, Path *a, const Path *b)
+{
+    Nodes both = {0}, either = {0};
+    for (uint32_t i = 0; i < a->freezes[SOURCE].count; i++)
+        if (has_node(b->freezes[SOURCE], a->freezes[SOURCE].items[i]))
+            VEC_PUSH(walk->arena, both, a->freezes[SOURCE].items[i]);
+    for (const Path *path = a; path; path = path == a ? b : NULL)
+        for (uint32_t i = 0; i < path->freezes[TARGET].count; i++)
+            if (!has_node(either, path->freezes[TARGET].items[i]))
+                VEC_PUSH(walk->arena, either, path->freezes[TARGET].items[i]);
+    uint32_t dropped = either.count > FREEZES_KEPT ? either.count - FREEZES_KEPT : 0;
+    a->freezes[SOURCE] = both;
+    a->freezes[TARGET] = dropped ? (Nodes){either.items + dropped, .count = FREEZES_KEPT} : either;
+}
+
 static void join_paths(Walk *walk, Path *a, Path *b)
 {
     join_hazards(walk, a, b);
@@ -118,13 +134,7 @@ static void join_paths(Walk *walk, Path *a, Path *b)
                                         : ours->may_spin && theirs->may_spin;
         ours->jumps = ours->jumps < theirs->jumps ? ours->jumps : theirs->jumps;
     }
-    for (Side side = SOURCE; side < SIDES; side++) {
-        Nodes freezes = {0};
-        for (uint32_t i = 0; i < a->freezes[side].count; i++)
-            if (has_node(b->freezes[side], a->freezes[side].items[i]))
-                VEC_PUSH(walk->arena, freezes, a->freezes[side].items[i]);
-        a->freezes[side] = freezes;
-    }
+    join_freezes(walk, a, b);
     a->lone_forks = a->lone_forks && b->lone_forks
                         ? (a->lone_forks < b->lone_forks ? a->lone_forks : b->lone_forks) - 1
                         : 0;

@@ -6,6 +6,8 @@
 #include "refine/align/memory/history.h"
 #include "refine/align/walk/survey.h"
 
+enum { FREEZES_KEPT = 16 };
+
 typedef struct Cursor {
     const Block *block;
     uint32_t at;
