@@ -330,7 +330,9 @@ void copy_bytes(Machine *m, Object *to, uint64_t to_address, Object *from, uint6
 
 void make_uninitialized(Machine *m, Object *object)
 {
-    object->contents = new_layer(m, (Layer){.kind = LAYER_UNINITIALIZED});
+    const ObjectFacts *facts = &object->use.facts;
+    object->contents = new_layer(
+        m, (Layer){LAYER_UNINITIALIZED, .start = facts->start, .size = facts->end - facts->start});
     m->changes++;
 }
 
@@ -364,11 +366,12 @@ void written_addresses(Arena *arena, const Layer *contents, const Layer *other,
     while (other->below && other->kind != LAYER_WORLD)
         other = other->below;
     for (const Layer *layer = contents; layer; layer = layer->below) {
-        if (layer->kind == LAYER_WORLD && layer->epoch <= other->epoch)
+        if ((layer->kind == LAYER_WORLD && layer->epoch <= other->epoch) ||
+            (layer->kind == LAYER_UNINITIALIZED && other->kind == LAYER_UNINITIALIZED))
             return;
         for (uint32_t i = 0; i < layer->addresses.count; i++)
             VEC_PUSH(arena, *addresses, layer->addresses.items[i]);
-        for (uint64_t i = 0; layer->size && i < LONG_RANGE; i++) {
+        for (uint64_t i = 0; i < layer->size && i < LONG_RANGE; i++) {
             VEC_PUSH(arena, *addresses, layer->start + i);
             VEC_PUSH(arena, *addresses, layer->start + layer->size - 1 - i);
         }

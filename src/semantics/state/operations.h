@@ -34,7 +34,7 @@ Lane integer_lane(Run *run, const Value *operation, const Lane *in);
 /* The wrapped result, and whether it overflowed. */
 void overflow_lanes(Run *run, Opcode opcode, const Lane *in, Lane *value, Lane *flag);
 
-/* floating.c */
+/* floating.c, float_flags.c and float_bits.c */
 Lane float_lane(Run *run, const Value *operation, const Lane *in);
 /* The second member of the result, of which float_lane gives the first. */
 Lane exponent_lane(Run *run, const Value *frexp, const Lane *in);

@@ -1,14 +1,10 @@
 /* Floating-point instructions and intrinsics, for one lane. */
 #include "semantics/state/operations.h"
+#include "semantics/values/float_bits.h"
+#include "semantics/values/float_flags.h"
 #include "semantics/values/reassociate.h"
 
 #include <stdlib.h>
-
-enum {
-    CLASSES_NAN = CLASS_SNAN | CLASS_QNAN,
-    CLASSES_INFINITE = CLASS_NEGATIVE_INFINITY | CLASS_POSITIVE_INFINITY,
-    CLASSES_ZERO = CLASS_NEGATIVE_ZERO | CLASS_POSITIVE_ZERO,
-};
 
 typedef struct Floats {
     Run *run;
@@ -20,147 +16,10 @@ typedef struct Floats {
     uint32_t count; /* of the operands that are floats, which come first */
 } Floats;
 
-static Format format_of(const Type *type)
-{
-    return (Format){type->exponent_bits, type->bits - 1 - type->exponent_bits};
-}
-
-/* x86_fp80 is classed without its explicit integer bit, and ppc_fp128 by its first double. */
-static Term bits_are_class(Terms *t, const Type *type, Term bits, unsigned classes)
-{
-    if (type->float_kind == FLOAT_PPC_128)
-        return float_is_class(t, (Format){11, 52}, term_extract(t, bits, 0, 64), classes);
-    if (type->float_kind == FLOAT_X86_80)
-        return float_is_class(
-            t, (Format){15, 63},
-            term_concat(t, term_extract(t, bits, 64, 16), term_extract(t, bits, 0, 63)), classes);
-    if (classes == CLASSES_NAN)
-        return float_is_nan(t, format_of(type), bits);
-    return float_is_class(t, format_of(type), bits, classes);
-}
-
-Term float_lane_is_class(Run *run, const Type *scalar, Lane lane, unsigned classes)
-{
-    bool tells_nans_apart = (classes & CLASSES_NAN) && (~classes & CLASSES_NAN);
-    return bits_are_class(run->t, scalar, tells_nans_apart ? lane.bits : lane.number, classes);
-}
-
-static Term sign_of(Terms *t, const Type *type, Term bits)
-{
-    return type->float_kind == FLOAT_PPC_128 ? term_extract(t, bits, 63, 1) : term_sign(t, bits);
-}
-
-static Term negated(Terms *t, const Type *type, Term bits)
-{
-    if (type->float_kind != FLOAT_PPC_128)
-        return float_negate(t, bits);
-    return term_concat(t, float_negate(t, term_extract(t, bits, 64, 64)),
-                       float_negate(t, term_extract(t, bits, 0, 64)));
-}
-
-static Term signed_as(Terms *t, const Type *type, Term bits, Term sign)
-{
-    if (type->float_kind != FLOAT_PPC_128)
-        return float_with_sign(t, bits, sign);
-    return term_ite(t, term_eq(t, sign_of(t, type, bits), sign), bits, negated(t, type, bits));
-}
-
-static Lane with_sign(Terms *t, const Type *type, Lane lane, Term sign)
-{
-    lane.bits = signed_as(t, type, lane.bits, sign);
-    lane.number = signed_as(t, type, lane.number, sign);
-    return lane;
-}
-
-static Lane with_any_zero(Run *run, const Type *type, Lane lane, Term may)
-{
-    Terms *t = run->t;
-    Term is_zero = term_and(t, may, float_lane_is_class(run, type, lane, CLASSES_ZERO));
-    if (is_zero == TERM_FALSE)
-        return lane;
-    /* The choice is made once, so it must leave a sign that depends on undef free to vary. */
-    Term varies =
-        term_xor(t, sign_of(t, type, lane.number), sign_of(t, type, at_rest(run, lane).number));
-    Term sign = term_xor(t, choose_nondet(run, CHOICE_DETAIL, 1, lane.number), varies);
-    lane.bits =
-        signed_as(t, type, lane.bits, term_ite(t, is_zero, sign, sign_of(t, type, lane.bits)));
-    lane.number =
-        signed_as(t, type, lane.number, term_ite(t, is_zero, sign, sign_of(t, type, lane.number)));
-    return lane;
-}
-
-static Term breaks_flags(Run *run, uint32_t flags, const Type *type, Lane lane)
-{
-    Term is_nan =
-        flags & FLAG_NNAN ? float_lane_is_class(run, type, lane, CLASSES_NAN) : TERM_FALSE;
-    if (!(flags & FLAG_NINF))
-        return is_nan;
-    return term_or(run->t, is_nan, float_lane_is_class(run, type, lane, CLASSES_INFINITE));
-}
-
-uint32_t rewrite_flags(const Value *operation)
-{
-    return (operation->flags & FLAGS_REWRITING) |
-           (metadata_or_none(operation->metadata)->accuracy > 0 ? FLAG_AFN : 0);
-}
-
-bool is_rewritable(const Value *operation)
-{
-    return operation->type->lanes && type_lane(operation->type, 0)->kind == TYPE_FLOAT &&
-           (opcode_has(operation->opcode, TRAIT_ROUNDS) || operation->opcode == OP_CALL ||
-            operation->opcode == OP_FPTRUNC || operation->opcode == OP_LDEXP);
-}
-
-/* Stands for whatever a later rewrite makes of a result: each flag may change the last bit of a
- * normal number, alike for all of one magnitude. The source follows the target just where it has
- * the flag too. */
-static Lane with_last_bit_changed(Run *run, uint32_t flags, const Type *scalar, Lane lane, Term may)
-{
-    Terms *t = run->t;
-    flags &= run->env->perturbed;
-    if (!flags || scalar->kind != TYPE_FLOAT || scalar->float_kind > FLOAT_QUAD)
-        return lane;
-    Term magnitude = term_extract(t, lane.number, 1, scalar->bits - 2), changes = TERM_FALSE;
-    for (; flags; flags &= flags - 1) {
-        Symbol symbol = environment_symbol(run->env, "rewritten",
-                                           environment_key(run->env, flags & -flags, scalar->bits),
-                                           1, FLAVOR_INTEGER);
-        Term by_flag = term_apply(t, symbol, magnitude, 0, 0);
-        if (run->side == SOURCE)
-            by_flag = term_and(t, by_flag, choose_nondet(run, CHOICE_DETAIL, 1, lane.number));
-        changes = term_xor(t, changes, by_flag);
-    }
-    may = term_and(
-        t, may,
-        float_lane_is_class(run, scalar, lane, CLASS_NEGATIVE_NORMAL | CLASS_POSITIVE_NORMAL));
-    Term bit = term_zext(t, term_and(t, may, changes), scalar->bits);
-    lane.bits = term_xor(t, lane.bits, bit);
-    lane.number = term_xor(t, lane.number, bit);
-    return lane;
-}
-
-Lane perturbed(Run *run, uint32_t flags, const Type *scalar, Lane lane)
-{
-    return run->side == TARGET ? with_last_bit_changed(run, flags, scalar, lane, TERM_TRUE) : lane;
-}
-
-Lane with_float_flags(Run *run, uint32_t flags, const Type *scalar, Lane lane)
-{
-    if (scalar->kind != TYPE_FLOAT)
-        return lane;
-    if (run->side == SOURCE && is_rewritable(run->instruction))
-        lane = with_last_bit_changed(run, flags, scalar, lane, TERM_TRUE);
-    lane.poison = term_or(run->t, lane.poison, breaks_flags(run, flags, scalar, lane));
-    /* Only a NaN can tell the two apart. */
-    if (flags & FLAG_NNAN)
-        lane.bits = lane.number;
-    return flags & FLAG_NSZ ? with_any_zero(run, scalar, lane, TERM_TRUE) : lane;
-}
-
 /* The payload of an operand at the result's width, with its top bits kept. */
 static Term payload_of(const Floats *op, Term bits)
 {
-    uint32_t from = op->format.fraction_bits, to = format_of(op->type).fraction_bits;
+    uint32_t from = op->format.fraction_bits, to = float_format_of(op->type).fraction_bits;
     if (to <= from)
         return term_extract(op->t, bits, from - to, to);
     return term_concat(op->t, term_extract(op->t, bits, 0, from),
@@ -172,7 +31,7 @@ static Term payload_of(const Floats *op, Term bits)
 static Term chosen_nan(const Floats *op, Term number)
 {
     Terms *t = op->t;
-    Format format = format_of(op->type);
+    Format format = float_format_of(op->type);
     Term choice = choose_nondet(op->run, CHOICE_NAN, op->type->bits, number);
     Term payload = term_extract(t, choice, 0, format.fraction_bits);
     Term quiet = term_power(t, format.fraction_bits, format.fraction_bits - 1);
@@ -244,7 +103,7 @@ static Term loosened(const Floats *op, Term number)
             return number;
         for (int kind = 0; kind < 2; kind++) {
             unsigned classes = kind ? CLASSES_NAN : CLASSES_INFINITE;
-            Term is_new = term_and(t, bits_are_class(t, op->type, number, classes),
+            Term is_new = term_and(t, float_bits_are_class(t, op->type, number, classes),
                                    term_not(t, any_operand_is(op, classes)));
             run->overflows = term_or(t, run->overflows, term_and(t, run_guard(run), is_new));
         }
@@ -259,9 +118,9 @@ static Term loosened(const Floats *op, Term number)
     if (!run->plan.loose)
         return number;
     Term any = choose_loosely(run, op->type);
-    Term spoils =
-        term_and(t, bits_are_class(t, op->type, any, CLASSES_NAN | CLASSES_INFINITE),
-                 term_not(t, bits_are_class(t, op->type, number, CLASSES_NAN | CLASSES_INFINITE)));
+    Term spoils = term_and(
+        t, float_bits_are_class(t, op->type, any, CLASSES_NAN | CLASSES_INFINITE),
+        term_not(t, float_bits_are_class(t, op->type, number, CLASSES_NAN | CLASSES_INFINITE)));
     return term_ite(t, spoils, number, any);
 }
 
@@ -270,7 +129,7 @@ static Lane computed(const Floats *op, Term number)
 {
     Term is_nan = op->operation->flags & FLAG_NNAN
                       ? TERM_FALSE
-                      : float_is_nan(op->t, format_of(op->type), number);
+                      : float_is_nan(op->t, float_format_of(op->type), number);
     Term bits =
         is_nan == TERM_FALSE ? number : term_ite(op->t, is_nan, chosen_nan(op, number), number);
     return (Lane){.bits = bits, .number = number};
@@ -451,12 +310,13 @@ static Lane float_result(const Floats *op)
     Term a = first.number, b = op->count > 1 ? op->in[1].number : 0;
     switch ((FloatOpcode)opcode) {
     case OP_FNEG:
-        return (Lane){.bits = negated(t, op->type, first.bits), .number = negated(t, op->type, a)};
+        return (Lane){.bits = float_negated(t, op->type, first.bits),
+                      .number = float_negated(t, op->type, a)};
     case OP_FABS:
-        return with_sign(t, op->type, first, TERM_FALSE);
+        return float_lane_with_sign(t, op->type, first, TERM_FALSE);
     case OP_COPYSIGN:
-        return with_sign(t, op->type, first,
-                         sign_of(t, op->type, operand_with_any_zero(op, 1).bits));
+        return float_lane_with_sign(t, op->type, first,
+                                    float_sign_of(t, op->type, operand_with_any_zero(op, 1).bits));
     case OP_FADD:
         return arithmetic(op, float_add(t, format, a, b));
     case OP_FSUB:
@@ -480,7 +340,7 @@ static Lane float_result(const Floats *op)
                          normalized(op).fraction));
     case OP_FPTRUNC:
     case OP_FPEXT:
-        return arithmetic(op, float_convert(t, format, format_of(op->type), a));
+        return arithmetic(op, float_convert(t, format, float_format_of(op->type), a));
     case OP_CANONICALIZE:
         return computed(op, a);
     case OP_FCMP:
@@ -535,7 +395,7 @@ static Floats floats_of(Run *run, const Value *operation, const Lane *in)
                  .in = in};
     while (op.count < operation->operand_count && in[op.count].number)
         op.count++;
-    op.format = format_of(op.count ? op.operand_type : op.type);
+    op.format = float_format_of(op.count ? op.operand_type : op.type);
     return op;
 }
 
@@ -589,7 +449,8 @@ static Lane finished(const Floats *op, Lane result)
     for (uint32_t i = 0; i < op->operation->operand_count; i++)
         poison = term_or(op->t, poison, op->in[i].poison);
     for (uint32_t i = 0; i < op->count; i++)
-        poison = term_or(op->t, poison, breaks_flags(op->run, flags, op->operand_type, op->in[i]));
+        poison =
+            term_or(op->t, poison, breaks_float_flags(op->run, flags, op->operand_type, op->in[i]));
     result.poison = poison;
     if (!op->operation->nsz_only_on_operands || !(flags & FLAG_NSZ) || op->type->kind != TYPE_FLOAT)
         return with_float_flags(op->run, flags, op->type, result);

@@ -644,3 +644,21 @@ define void @tgt_beside_dead_writable(ptr %p, ptr dead_on_return writable derefe
 }
 
 @read_back = global [16 x i8] zeroinitializer
+
+; What the first callee left may be poison, where the second one finds undef in the source.
+; expect: unproved
+define void @src_restarted_after_a_call() {
+  %a = alloca [16 x i8]
+  call void @llvm.lifetime.start.p0(ptr %a)
+  %first = call i8 @inspect_local(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr %a)
+  %second = call i8 @inspect_local(ptr null)
+  ret void
+}
+define void @tgt_restarted_after_a_call() {
+  %a = alloca [16 x i8]
+  call void @llvm.lifetime.start.p0(ptr %a)
+  %first = call i8 @inspect_local(ptr %a)
+  %second = call i8 @inspect_local(ptr null)
+  ret void
+}
