@@ -1,6 +1,6 @@
 #include "ir/edit/inlinable.h"
 
-#include "ir/edit/hold.h"
+#include "ir/hold.h"
 
 bool is_of_definition(const Value *call)
 {

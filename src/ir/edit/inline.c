@@ -2,10 +2,11 @@
 
 #include "base/map.h"
 #include "ir/edit/builder.h"
-#include "ir/edit/hold.h"
 #include "ir/edit/inlinable.h"
 #include "ir/edit/scopes.h"
 #include "ir/fold.h"
+#include "ir/hold.h"
+#include "ir/idle_scopes.h"
 #include "ir/same.h"
 
 enum { DEEPEST = 12, MOST_VALUES = 100000 };
@@ -375,7 +376,8 @@ static void copy_instruction(Inliner *inliner, Frame *frame, const Value *old)
     copy.operands = NEW_ARRAY(arena, const Value *, old->operand_count);
     for (uint32_t i = 0; old->opcode != OP_PHI && i < old->operand_count; i++)
         copy.operands[i] = copy_of(inliner, frame, old->operands[i]);
-    if (frame->exit && (frame->values[old->id] = folded(inliner, &copy)))
+    frame->values[old->id] = frame->exit ? folded(inliner, &copy) : NULL;
+    if (frame->values[old->id])
         return;
     if (frame->exit)
         leave_frame(arena, frame, old, &copy);

@@ -13,8 +13,6 @@ FrameScopes *open_scopes(FunctionBuilder *builder, const Value *call, const Func
 /* Gives the copy of one of the callee's instructions its scopes. */
 void set_scopes(FrameScopes *frame, const Value *original, Metadata *metadata);
 
-/* Drops the declarations of scopes that keep no two accesses apart, as optimizers do. */
-void drop_idle_scopes(const Function *function);
 /* Changes the instructions in place. No two scopes or domains become one, so the meaning stays. */
 void name_scopes_like(Arena *arena, const Function *function, const Function *like);
 

@@ -5,7 +5,7 @@
  * it did, and a branch. Both calls take a place in the order of calls, so the two functions get the
  * same answer only if they have made the same calls so far. One whose landing pad only hands the
  * exception on is a plain call. */
-#include "ir/edit/hold.h"
+#include "ir/hold.h"
 #include "read/lower/lower.h"
 
 #include <string.h>

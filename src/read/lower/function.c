@@ -1,5 +1,5 @@
 /* Lowers a function: its header, the order of its blocks, and the names and lines of its values. */
-#include "ir/edit/scopes.h"
+#include "ir/idle_scopes.h"
 #include "read/lower/lower.h"
 #include "read/text/newer.h"
 

@@ -17,10 +17,9 @@ static bool closes(Token token)
 /* Of the bracket that opens what the token at `last` closes; or else `last`. */
 static uint32_t opening_of(Tokens tokens, uint32_t last)
 {
-    uint32_t at = last;
-    if (closes(tokens.items[last]))
-        while (at && tokens.items[--at].depth > tokens.items[last].depth)
-            continue;
+    uint32_t at = last && closes(tokens.items[last]) ? last - 1 : last;
+    while (at && tokens.items[at].depth > tokens.items[last].depth)
+        at--;
     return at;
 }
 

@@ -1,7 +1,7 @@
 /* The call that stands for an invoke. It returns even where the callee unwinds, and the next
  * instruction is a call that tells which it did. */
-#ifndef SELCHECK_IR_EDIT_HOLD_H
-#define SELCHECK_IR_EDIT_HOLD_H
+#ifndef SELCHECK_IR_HOLD_H
+#define SELCHECK_IR_HOLD_H
 
 #include "base/text.h"
 #include "ir/ir.h"

@@ -1,4 +1,4 @@
-#include "ir/edit/hold.h"
+#include "ir/hold.h"
 
 bool can_be_held(const Value *call)
 {
