@@ -322,10 +322,11 @@ static void copy(Run *run, Place to, Place from, Term length)
                              (lanes_roles(run->t, &bytes[i].lane, 1) & undef_role(run));
     for (uint32_t i = 0; run->side == SOURCE && !run->env->outside_may_be_undef && i < size; i++)
         approximate_if(run, bytes[i].fresh, APPROX_UNINITIALIZED_STORE, NULL);
-    /* LLVM copies such a range as one integer, which it knows to spread poison. */
-    for (uint32_t i = 1; run->side == SOURCE && size <= WIDEST_WORD && i < size; i++)
-        approximate_if(run, term_xor(run->t, bytes[0].lane.poison, bytes[i].lane.poison),
-                       APPROX_PARTLY_POISON_COPY, NULL);
+    /* LLVM copies a word, or each field, as one number, which it knows to spread poison. */
+    for (uint32_t i = 1; run->side == SOURCE && i < size; i++)
+        if (i % WIDEST_WORD)
+            approximate_if(run, term_xor(run->t, bytes[i - 1].lane.poison, bytes[i].lane.poison),
+                           APPROX_PARTLY_POISON_COPY, NULL);
     memory_store(run, to, bytes, size);
 }
 

@@ -226,3 +226,17 @@ end:
 define void @tgt_stored_back_on_one_path(ptr %s, i1 noundef %c) {
   ret void
 }
+
+; expect: unknown "some bytes"
+define void @src_struct_copied_by_fields(ptr noalias %to, ptr noalias %from) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 12, i1 false)
+  ret void
+}
+define void @tgt_struct_copied_by_fields(ptr noalias %to, ptr noalias %from) {
+  %from.last = getelementptr i8, ptr %from, i64 8
+  %to.last = getelementptr i8, ptr %to, i64 8
+  %last = load float, ptr %from.last, align 1
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 8, i1 false)
+  store float %last, ptr %to.last, align 1
+  ret void
+}
