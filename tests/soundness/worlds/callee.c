@@ -403,6 +403,12 @@ static void take_step(Frame *frame, uint32_t depth)
         act(frame, dice, depth);
         return;
     }
+    /* Whatever showed here would also tell that the source's run had gone the other way. */
+    if (frame->knows_secret && !frame->m->request->is_source) {
+        stop_run(frame->m, STOP_UNFINISHED,
+                 "the callee goes by an address that it may not capture");
+        return;
+    }
     for (uint32_t tries = 1;; tries++) {
         dice = hash_mix(node, tries);
         act(frame, dice, depth);

@@ -89,7 +89,9 @@ static bool is_read_before_written(Frame *frame, Handle pointer, uint64_t size)
     ByteSpans spans = of_operand(frame, pointer)->initializes;
     for (uint64_t i = 0; i < size; i++) {
         if ((denied_through(frame->m, &pointer.cell, ACCESS_READ) & ACCESS_READ) ||
-            is_read_too_early(frame->m, &pointer.cell, i))
+            (is_read_too_early(frame->m, &pointer.cell, i) &&
+             (pointer.operand == NO_OPERAND ||
+              !has_written(frame, pointer.operand, pointer.cell.word + i))))
             return true;
         for (const ByteSpan *span = spans.items; span < spans.items + spans.count; span++) {
             uint64_t address = pointer.cell.word + i;
