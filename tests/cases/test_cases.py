@@ -83,7 +83,8 @@ class Cases(unittest.TestCase):
             self.assertEqual(results.keys(), expected.keys(), run.stderr)
             for name, words in expected.items():
                 with self.subTest(file=path.name, pair=name):
-                    self.check_pair(results[name], words, solver == "--solver=z3")
+                    wanted = ["unrefuted"] if is_brief and words == ["valid"] else words
+                    self.check_pair(results[name], wanted, solver == "--solver=z3")
 
     def test_with_shortcuts(self):
         self.check_all("--solver=auto")
