@@ -79,14 +79,28 @@ static bool has_inbounds_step(const Function *function)
     return false;
 }
 
+/* Is it about a load, or about a byte that a copy reads and does not write? */
+static bool is_about_a_read(const Trace *target, const Value *culprit, const Difference *at)
+{
+    if (!opcode_has(culprit->opcode, TRAIT_WRITES))
+        return opcode_has(culprit->opcode, TRAIT_READS);
+    bool reads = false, writes = false;
+    for (uint32_t i = 0; at->place == LOCUS_PROMISE && i < target->accesses.count; i++) {
+        const TracedAccess *access = target->accesses.items[i];
+        bool is_it = access->by == culprit && access_has_byte(access, at->object, at->address);
+        reads |= is_it && !access->writes;
+        writes |= is_it && access->writes;
+    }
+    return reads && !writes;
+}
+
 /* Is the difference one that an assumption which the proof names takes not to happen? */
 static bool is_assumed_away(const Cast *cast, const Trace *target, const Difference *difference)
 {
     const Value *culprit = difference->place == LOCUS_UB ? target->stopped_at : difference->culprit;
     if ((cast->assumes & assuming(ASSUME_SPECULATED_METADATA)) && culprit && culprit->metadata &&
         (culprit->opcode == OP_CALL ? strstr(target->why ? target->why : "", "scopes") != NULL
-                                    : opcode_has(culprit->opcode, TRAIT_READS) &&
-                                          !opcode_has(culprit->opcode, TRAIT_WRITES)))
+                                    : is_about_a_read(target, culprit, difference)))
         return true;
     if ((cast->assumes & assuming(ASSUME_WHOLE_POINTER)) && difference->place == LOCUS_MEMORY &&
         difference->mismatch == MISMATCH_PROVENANCE)
