@@ -189,6 +189,7 @@ static Refutation refute(ChoiceSearch *search, Arena *arena, const Trace *target
         Differences differences = compare_runs(&scratch, source, target);
         note_run(&planner, source);
         search->approximate |= source->approximate;
+        search->left_out |= source->stop == STOP_UNFINISHED;
         intersect(&everywhere, &differences);
         looks &= looks_among(&differences);
         arena_free(&scratch);

@@ -249,3 +249,67 @@ join:
   call void @take_flag(i1 %t)
   ret void
 }
+
+; With another choice the source goes round for ever, as far as the model tells.
+; expect: unproved
+define i8 @src_other_choice_goes_round(ptr noalias %p, ptr %q, i8 noundef %x, i8 noundef %y, i1 noundef %c, i1 %d) {
+  %next = getelementptr i8, ptr %p, i64 1
+  %x0 = icmp eq i8 %x, 0
+  %x1 = icmp eq i8 %x, 1
+  %y1 = icmp ne i8 %y, 1
+  %xy = icmp eq i8 %x, %y
+  %pq = icmp eq ptr %p, %q
+  %pn = icmp ne ptr %p, null
+  br label %b0
+b0:
+  store i8 2, ptr %next, align 1
+  store i8 %x, ptr %q, align 1
+  br i1 %c, label %b1, label %b2
+b1:
+  %s1.0.v = load i8, ptr %p, align 1
+  %s1.1.v = freeze i8 %s1.0.v
+  %s1.2.t = icmp eq i8 %s1.1.v, 1
+  br i1 %s1.2.t, label %b2, label %b5
+b2:
+  %r.0 = phi i8 [ %s1.1.v, %b1 ], [ %r.0, %b2 ], [ %x, %b0 ]
+  %s2.0.more = call i1 @goes_round()
+  br i1 %s2.0.more, label %b2, label %b3
+b3:
+  br i1 %xy, label %b5, label %b4
+b4:
+  %s4.0.v = freeze i8 %r.0
+  store i8 %s4.0.v, ptr %p, align 1
+  %s4.2.t = icmp eq i8 %s4.0.v, %x
+  br i1 %s4.2.t, label %b5, label %b5
+b5:
+  %s5.0.r = load i8, ptr %next, align 1
+  ret i8 %s5.0.r
+}
+define i8 @tgt_other_choice_goes_round(ptr noalias %p, ptr %q, i8 noundef %x, i8 noundef %y, i1 noundef %c, i1 %d) {
+  %next = getelementptr i8, ptr %p, i64 1
+  %xy = icmp eq i8 %x, %y
+  br label %b0
+b0:
+  store i8 2, ptr %next, align 1
+  store i8 %x, ptr %q, align 1
+  br i1 %c, label %b1, label %b2
+b1:
+  %s1.0.v = load i8, ptr %p, align 1
+  %s1.1.t = icmp eq i8 %s1.0.v, 1
+  br i1 %s1.1.t, label %b2, label %b5
+b2:
+  %r.0 = phi i8 [ %s1.0.v, %b1 ], [ %s4.0.v, %b2 ], [ %x, %b0 ]
+  %s4.0.v = freeze i8 %r.0
+  %s2.0.more = call i1 @goes_round()
+  br i1 %s2.0.more, label %b2, label %b3
+b3:
+  br i1 %xy, label %b5, label %b4
+b4:
+  store i8 %s4.0.v, ptr %p, align 1
+  br i1 false, label %b5, label %b5
+b5:
+  %s5.1.r = load i8, ptr %next, align 1
+  ret i8 %s5.1.r
+}
+
+declare i1 @goes_round()
