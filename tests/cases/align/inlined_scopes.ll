@@ -304,6 +304,24 @@ define void @tgt_not_inherited(ptr %a, ptr %b) {
   ret void
 }
 
+define internal void @clear_both(ptr %p, ptr %q) {
+  store i8 0, ptr %p
+  store i8 1, ptr %q
+  ret void
+}
+
+; A call that excludes itself says nothing of two of its accesses.
+; expect: unproved
+define void @src_excludes_itself(ptr %a, ptr %b) {
+  call void @clear_both(ptr %a, ptr %b), !alias.scope !50, !noalias !50
+  ret void
+}
+define void @tgt_excludes_itself(ptr %a, ptr %b) {
+  store i8 1, ptr %b
+  store i8 0, ptr %a
+  ret void
+}
+
 !0 = distinct !{!0, !"copy"}
 !1 = distinct !{!1, !0, !"copy: %to"}
 !2 = !{!1}
@@ -352,3 +370,6 @@ define void @tgt_not_inherited(ptr %a, ptr %b) {
 !45 = distinct !{!45, !"outer"}
 !46 = distinct !{!46, !45, !"outer: %a"}
 !47 = !{!46}
+!48 = distinct !{!48}
+!49 = distinct !{!49, !48}
+!50 = !{!49}
