@@ -3,10 +3,22 @@
 #include "ir/edit/inline.h"
 #include "read/callees.h"
 
+#include <math.h>
+
 /* Of the time that is left. */
 static const double INLINED_SHARE = 0.8;
 
 enum { MOST_CORRECTIONS = 32 };
+
+/* No clock is looked at while a function is copied and prepared, so it may only grow as large as
+ * the time allows, or as the target suggests. */
+enum { VALUES_A_SECOND = 20000, MOST_VALUES = 100000, TIMES_THE_TARGET = 4 };
+
+static uint64_t most_values(const Function *source, const Function *target, Deadline deadline)
+{
+    return source->value_count + ((uint64_t)TIMES_THE_TARGET * target->value_count) +
+           (uint64_t)fmin(VALUES_A_SECOND * deadline_left(deadline), MOST_VALUES);
+}
 
 typedef struct CalleeSource {
     Arena *arena;
@@ -33,13 +45,14 @@ static Outcome refine_inlined(Solver *solver, CalleeSource *callees, const Funct
     options.deadline = deadline_share(options.deadline, INLINED_SHARE);
     options.wants_proof_only = true;
     for (;;) {
-        const Function *inlined =
-            inline_dropped_calls(callees->arena, source, target, &taken, body_in_module, callees);
+        const Function *inlined = inline_dropped_calls(
+            callees->arena, source, target, &taken, most_values(source, target, options.deadline),
+            body_in_module, callees);
         Outcome outcome = inlined == source
                               ? (Outcome){.verdict = VERDICT_UNKNOWN}
                               : refine(solver, callees->arena, inlined, target, &options);
         if (!outcome.lone_site || map_get(&taken, outcome.lone_site) ||
-            taken.count == MOST_CORRECTIONS)
+            taken.count == MOST_CORRECTIONS || deadline_passed(options.deadline))
             return outcome;
         map_put(&taken, outcome.lone_site, true);
     }

@@ -2,182 +2,17 @@
  * -print-module-scope does. Those options print the whole module twice for each pass on each
  * function; this prints only the functions that a pass works on, with what they refer to. It adds
  * no pass and leaves the module as it is. LLVM's C API has no such hooks. */
+#include "inliner_watch.hpp"
+
 #include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
-using namespace llvm;
+using namespace selcheck;
 
 namespace
 {
-
-/* A module of its own with copies of some functions, and of the globals that they refer to. */
-class Slice final : ValueMaterializer
-{
-    Module module;
-    const TargetLibraryInfo &library;
-    ValueToValueMapTy copies;
-    SmallVector<const GlobalValue *> pending; /* their copies still refer to the originals */
-
-    /* Declaring these would lose something: that the linker may replace the function, or that it
-     * is not the library's. */
-    bool needs_body(const Function &function) const
-    {
-        LibFunc known;
-        return function.isInterposable() || library.getLibFunc(function.getName(), known);
-    }
-
-    GlobalValue *declare(const GlobalValue &global)
-    {
-        if (Value *copy = copies.lookup(&global))
-            return cast<GlobalValue>(copy);
-        GlobalValue *copy = blank_copy(global);
-        copies[&global] = copy;
-        if (auto *function = dyn_cast<Function>(&global)) {
-            if (needs_body(*function))
-                define(*function);
-        } else {
-            pending.push_back(&global);
-        }
-        return copy;
-    }
-
-    GlobalValue *blank_copy(const GlobalValue &global)
-    {
-        Type *type = global.getValueType();
-        unsigned space = global.getAddressSpace();
-        if (auto *function = dyn_cast<Function>(&global)) {
-            auto linkage = global.isDeclaration() ? global.getLinkage() : global.ExternalLinkage;
-            Function *copy = Function::Create(function->getFunctionType(), linkage, space,
-                                              global.getName(), &module);
-            copy->copyAttributesFrom(function);
-            copy->setPersonalityFn(nullptr);
-            copy->setPrefixData(nullptr);
-            copy->setPrologueData(nullptr);
-            return copy;
-        }
-        if (auto *variable = dyn_cast<GlobalVariable>(&global)) {
-            auto *copy = new GlobalVariable(module, type, variable->isConstant(),
-                                            global.getLinkage(), nullptr, global.getName(), nullptr,
-                                            global.getThreadLocalMode(), space);
-            copy->copyAttributesFrom(variable);
-            return copy;
-        }
-        if (auto *alias = dyn_cast<GlobalAlias>(&global)) {
-            auto *copy =
-                GlobalAlias::create(type, space, global.getLinkage(), global.getName(), &module);
-            copy->copyAttributesFrom(alias);
-            return copy;
-        }
-        return GlobalIFunc::create(type, space, global.getLinkage(), global.getName(), nullptr,
-                                   &module);
-    }
-
-    Value *materialize(Value *value) override
-    {
-        if (auto *address = dyn_cast<BlockAddress>(value)) {
-            define(*address->getFunction());
-            return BlockAddress::get(cast<BasicBlock>(copies[address->getBasicBlock()]));
-        }
-        return isa<GlobalValue>(value) ? declare(*cast<GlobalValue>(value)) : nullptr;
-    }
-
-    /* Metadata is shared with the original, and is printed with the names that it has there. */
-    void declare_those_named_by(const Instruction &instruction)
-    {
-        SmallVector<std::pair<unsigned, MDNode *>> attachments;
-        instruction.getAllMetadataOtherThanDebugLoc(attachments);
-        for (auto [kind, node] : attachments)
-            for (const MDOperand &operand : node->operands())
-                if (auto *global = mdconst::dyn_extract_or_null<GlobalValue>(operand))
-                    declare(*global);
-    }
-
-    void complete(const GlobalValue &global, ValueMapper &mapper)
-    {
-        Value *copy = copies[&global];
-        if (auto *object = dyn_cast<GlobalObject>(&global); object && !isa<GlobalIFunc>(object)) {
-            SmallVector<std::pair<unsigned, MDNode *>> attachments;
-            object->getAllMetadata(attachments);
-            for (auto [kind, node] : attachments)
-                if (kind != LLVMContext::MD_dbg && kind != LLVMContext::MD_associated)
-                    cast<GlobalObject>(copy)->addMetadata(kind, *node);
-        }
-        if (auto *function = dyn_cast<Function>(&global)) {
-            if (function->hasPersonalityFn())
-                cast<Function>(copy)->setPersonalityFn(
-                    mapper.mapConstant(*function->getPersonalityFn()));
-            for (Instruction &instruction : instructions(cast<Function>(copy))) {
-                mapper.remapInstruction(instruction);
-                declare_those_named_by(instruction);
-            }
-        } else if (auto *variable = dyn_cast<GlobalVariable>(&global)) {
-            if (variable->hasInitializer())
-                cast<GlobalVariable>(copy)->setInitializer(
-                    mapper.mapConstant(*variable->getInitializer()));
-        } else {
-            const auto &meaning = *cast<Constant>(global.getOperand(0));
-            if (auto *aliased = dyn_cast<Function>(meaning.stripInBoundsOffsets()))
-                define(*aliased);
-            cast<User>(copy)->setOperand(0, mapper.mapConstant(meaning));
-        }
-    }
-
-  public:
-    Slice(const Module &original, const TargetLibraryInfo &library)
-        : module("", original.getContext()), library(library)
-    {
-        module.setDataLayout(original.getDataLayout());
-        module.setTargetTriple(original.getTargetTriple());
-        if (original.getSemanticInterposition())
-            module.setSemanticInterposition(true);
-        /* Only their order tells these apart. */
-        for (const GlobalVariable &variable : original.globals())
-            if (!variable.hasName() && !variable.isConstant())
-                declare(variable);
-    }
-
-    void define(const Function &function)
-    {
-        auto *copy = cast<Function>(declare(function));
-        if (function.isDeclaration() || !copy->empty())
-            return;
-        copy->setLinkage(function.getLinkage());
-        for (const Argument &parameter : function.args()) {
-            copy->getArg(parameter.getArgNo())->setName(parameter.getName());
-            copies[&parameter] = copy->getArg(parameter.getArgNo());
-        }
-        for (const BasicBlock &block : function)
-            copies[&block] = CloneBasicBlock(&block, copies, "", copy, nullptr, false);
-        stripDebugInfo(*copy);
-        pending.push_back(&function);
-    }
-
-    /* A name tells the reader that it sees every use of every global. */
-    void take_the_rest_of(const Module &original)
-    {
-        for (const GlobalValue &global : original.global_values())
-            declare(global);
-        if (none_of(original, [](const Function &function) {
-                return function.hasPrefixData() || function.hasPrologueData();
-            }))
-            module.setModuleIdentifier("whole");
-    }
-
-    void print(raw_ostream &out)
-    {
-        ValueMapper mapper(copies, RF_NoModuleLevelChanges, nullptr, this);
-        while (!pending.empty())
-            complete(*pending.pop_back_val(), mapper);
-        module.print(out, nullptr);
-    }
-};
 
 /* The functions that a pass works on, by name, as a pass may delete or replace them. None stands
  * for all. */
@@ -187,22 +22,12 @@ class Printer
 {
     const Module *module = nullptr;
     std::optional<TargetLibraryInfoImpl> known_functions;
+    std::optional<TargetLibraryInfo> library;
     Names shown; /* by the latest dump */
     hash_code shown_as = 0;
+    InlinerWatch *watch = nullptr; /* which the context owns */
 
-    /* An inliner also takes in the calls that it finds in what it has inlined. */
-    static void add_callees(SetVector<const Function *> &functions)
-    {
-        const int depth = 2;
-        for (size_t level = 0, next = 0; level < depth; level++)
-            for (size_t end = functions.size(); next < end; next++)
-                for (const Instruction &instruction : instructions(functions[next]))
-                    for (const Value *operand : instruction.operand_values())
-                        if (auto *callee = dyn_cast<Function>(operand); callee && !callee->empty())
-                            functions.insert(callee);
-    }
-
-    Names scope_of(StringRef pass, Any &unit)
+    Names scope_of(Any &unit)
     {
         SetVector<const Function *> functions;
         if (auto *function = any_cast<const Function *>(&unit))
@@ -214,8 +39,6 @@ class Printer
                 functions.insert(&node.getFunction());
         else
             module = any_cast<const Module *>(unit);
-        if (pass == "InlinerPass")
-            add_callees(functions);
         Names names;
         for (const Function *function : functions) {
             module = function->getParent();
@@ -262,22 +85,31 @@ class Printer
 
     void dump(const Twine &banner)
     {
-        TargetLibraryInfo library(*known_functions);
-        Slice slice(*module, library);
+        Slice slice(*module, *library);
         for (const Function *function : shown_functions())
             slice.define(*function);
         if (shown.empty())
             slice.take_the_rest_of(*module);
         shown_as = fingerprint();
-        std::string text;
-        raw_string_ostream out(text);
-        /* The printer writes a word at a time, and buffers only if its stream does. */
-        out.SetBuffered();
-        out << "*** IR Dump " << banner << " ***\n";
-        slice.print(out);
-        out << "*** IR Dump End ***\n";
-        out.flush();
-        errs() << text;
+        slice.print(banner);
+    }
+
+    void start_watch()
+    {
+        auto handler = std::make_unique<InlinerWatch>(*module, shown_functions(), *library);
+        watch = handler.get();
+        module->getContext().setDiagnosticHandler(std::move(handler));
+    }
+
+    void end_watch(StringRef pass)
+    {
+        if (!watch->inlined.empty())
+            watch->before.print("Before " + pass);
+        for (StringRef name : watch->inlined.keys())
+            if (const Function *callee = module->getFunction(name);
+                callee && !callee->hasZeroLiveUses())
+                shown.push_back(name.str());
+        module->getContext().setDiagnosticHandler(std::move(std::exchange(watch, nullptr)->usual));
     }
 
   public:
@@ -285,26 +117,31 @@ class Printer
     {
         if (runs_others(pass) || any_cast<const MachineFunction *>(&unit))
             return;
-        Names scope = scope_of(pass, unit);
+        Names scope = scope_of(unit);
         if (!known_functions) {
             known_functions.emplace(module->getTargetTriple());
+            library.emplace(*known_functions);
             dump("At Start");
         }
         if (scope != shown) {
             shown = std::move(scope);
             dump("Before " + pass);
         }
+        if (pass == "InlinerPass" && !shown.empty())
+            start_watch();
     }
 
     void after(StringRef pass, const PreservedAnalyses &preserved)
     {
+        if (watch && pass == "InlinerPass")
+            end_watch(pass);
         if (module && !runs_others(pass) &&
             (!preserved.areAllPreserved() || fingerprint() != shown_as))
             dump("After " + pass);
     }
 };
 
-void watch(PassBuilder &builder)
+void add_hooks(PassBuilder &builder)
 {
     PassInstrumentationCallbacks *hooks = builder.getPassInstrumentationCallbacks();
     if (!hooks)
@@ -326,5 +163,5 @@ void watch(PassBuilder &builder)
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo()
 {
-    return {LLVM_PLUGIN_API_VERSION, "selcheck", LLVM_VERSION_STRING, watch};
+    return {LLVM_PLUGIN_API_VERSION, "selcheck", LLVM_VERSION_STRING, add_hooks};
 }

@@ -3,6 +3,7 @@
 
 import json
 import os
+import re
 import shutil
 import unittest
 
@@ -170,6 +171,67 @@ class Steps(Case):
         self.assertIn("on @g", result["notes"][0])
         result = check(1, EASY, EASY.replace("false", "true"))
         self.assertEqual(result["notes"], ["the wrong step is on its callee @g"])
+
+    def test_a_dropped_callee_counts_only_if_it_has_no_result_of_its_own(self):
+        def check(status, is_deleted):
+            def module(callee, *body):
+                caller = function("h", "i1(i128 noundef %x, i128 noundef %y)", *body)
+                return callee.replace("%y) {", "%y) nounwind willreturn memory(none) {") + caller
+
+            # The whole is too hard for the time.
+            hard = HARD.splitlines()[1:-1]
+            call = "%u = call i1 @f(i128 %x, i128 %y)"
+            start = module(HARD, call, *hard)
+            declared = "declare i1 @f(i128 noundef, i128 noundef) nounwind willreturn memory(none)\n"
+            dumps = [
+                ("At Start", module(HARD, call, "ret i1 false")),
+                ("After Leap", module(EASY, call, "ret i1 false")),
+                ("Before Dropping", module(declared, call, "ret i1 false")),
+                ("After Dropping", module(declared, "ret i1 false")),
+            ]
+            opt = self.printer("opt", *dumps, output=module("" if is_deleted else EASY, "ret i1 false"))
+            arguments = ["opt", opt, "--passes=a,b", "--timeout=0.2", "--func=h"]
+            return self.result(status, *arguments, self.write("a.ll", start))
+
+        self.assertIn("on @f", check(3, is_deleted=True)["notes"][0])
+        self.assertEqual(check(0, is_deleted=False)["assumes"], ["callee-attributes"])
+
+    def test_a_step_of_a_whole_may_rest_on_what_an_earlier_form_promised(self):
+        def check(status, promise):
+            def module(flag, *more):
+                body = [*more, f"%r = add {flag} i8 %n, 1", "ret i8 %r"]
+                caller = function("f", "i8(i8 noundef %n)", "%r = call i8 @g(i8 %n)", "ret i8 %r")
+                return function("g", "internal i8(i8 noundef %n)", *body) + caller
+
+            # With such an alloca the callee is not inlined, so the whole has no proof.
+            start = module(promise, "%a = alloca i8, i8 %n")
+            end = function("f", "i8(i8 noundef %n)", "%r = add nsw i8 %n, 1", "ret i8 %r")
+            dumps = [("At Start", start), ("After Cleaning", module("")), ("After Flagging", module("nsw"))]
+            opt = self.printer("opt", *dumps, ("After Inliner", end), output=end)
+            return self.result(status, "opt", opt, "--passes=a,b", self.write("a.ll", start))
+
+        self.assertEqual(check(0, "nsw")["method"], "steps")
+        self.assertEqual(check(1, "nuw")["pass"]["name"], "Flagging")
+
+    def test_an_inliner_s_step_has_just_the_bodies_that_were_inlined(self):
+        source = """
+            void tick(void);
+            int f(int);
+            __attribute__((noinline)) int far(int x) { tick(); return f(x) + 1; }
+            static int limit(void) { tick(); return 7; }
+            static int near(int c, int x) { return c ? far(x) : x + limit(); }
+            int f(int x) { return x ? near(0, x) : limit(); }
+            int g(int x) { return near(1, x); }
+        """
+        flags = ["-O2", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"]
+        self.execute(0, CLANG, *flags, self.write("a.c", source))
+        passes = "--passes=function(sroa),cgscc(inline)"
+        report = self.report(0, "opt", OPT, "--each-pass", passes, "a.ll")
+        self.assertIn(("f", "InlinerPass"), steps(report))
+        arguments = ["opt", OPT, "--each-pass", passes, "a.ll", "--func=f", "--timeout=0.000001"]
+        saved = self.report(3, *arguments, "--emit-ll=saved")["results"][-1]["pass"]["before"]
+        bodies = re.findall(r"define .*@(\w+)\(", self.read(saved))
+        self.assertEqual(bodies, ["f", "limit", "near"])
 
     def test_a_promise_that_no_definition_answers_for_is_a_step_of_the_caller(self):
         def check(status, callee):

@@ -154,7 +154,7 @@ void check_each_pass(const Options *options, const InputList *inputs, Publisher 
 {
     PassSurvey survey = {options, publisher, .matched = json_object()};
     StepQueue *queue =
-        step_queue_new(options, inputs, publisher, (StepClient){&survey, wants, deliver});
+        step_queue_new(options, inputs, publisher, (StepClient){&survey, wants, deliver, false});
     bool followed = inputs->count;
     for (size_t i = 0; i < inputs->count; i++) {
         survey.input = &inputs->items[i];

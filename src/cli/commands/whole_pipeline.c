@@ -316,7 +316,7 @@ void check_whole_pipeline(const Options *options, const InputList *inputs, Publi
     check_inputs(&hurried, inputs, publisher, held);
     Fallback fallback = {options, .indices = json_object(), .needs = json_object()};
     StepQueue *queue =
-        step_queue_new(options, inputs, publisher, (StepClient){&fallback, wants, deliver});
+        step_queue_new(options, inputs, publisher, (StepClient){&fallback, wants, deliver, true});
     size_t index, at;
     json_t *results, *result;
     json_array_foreach (held, index, results) {

@@ -28,7 +28,7 @@ static json_t *name_at(const char *sigil)
     return text;
 }
 
-/* By name: whether the module defines the function, or only declares it. */
+/* By name: whether the function's body is there. What stands in for one ends on the same line. */
 static json_t *functions_of(const char *module)
 {
     json_t *functions = json_object();
@@ -39,41 +39,74 @@ static json_t *functions_of(const char *module)
         if (!sigil || (!defines && strncmp(line, "declare ", strlen("declare ")) != 0))
             continue;
         json_t *name = name_at(sigil);
-        json_object_set_new(functions, json_string_value(name), json_boolean(defines));
+        json_object_set_new(functions, json_string_value(name), json_boolean(end[-1] == '{'));
         json_decref(name);
     }
     return functions;
 }
 
+typedef struct CalleeSurvey {
+    CalleeUses *uses;
+    json_t *dropped; /* like `taken_in`, of the callees that a step has dropped the last call of */
+} CalleeSurvey;
+
+static json_t *entry_of(json_t *by_function, const char *function)
+{
+    if (!json_object_get(by_function, function))
+        json_object_set_new(by_function, function, json_object());
+    return json_object_get(by_function, function);
+}
+
 /* The steps of one pass all start from the module as it was before that pass. */
 static void note_step(void *self, const PassStep *step)
 {
-    CalleeUses *uses = self;
-    json_t *before = functions_of(step_text(step, SELCHECK_SOURCE)), *is_defined;
+    CalleeSurvey *survey = self;
+    CalleeUses *uses = survey->uses;
+    json_t *before = functions_of(step_text(step, SELCHECK_SOURCE)), *has_body;
     json_t *after = functions_of(step_text(step, SELCHECK_TARGET));
     json_t *name = json_text(step->function);
-    const char *function = json_string_value(name);
-    if (!json_object_get(uses->taken_in, function))
-        json_object_set_new(uses->taken_in, function, json_object());
-    const char *callee;
-    json_object_foreach (before, callee, is_defined) {
+    const char *function = json_string_value(name), *callee;
+    json_t *taken_in = entry_of(uses->taken_in, function);
+    json_object_foreach (before, callee, has_body) {
         if (!strcmp(callee, function) || !json_object_get(uses->taken_in, callee))
             continue;
-        if (json_is_true(is_defined) || !json_object_get(after, callee))
-            json_object_set_new(json_object_get(uses->taken_in, function), callee,
-                                json_integer(step->position - (json_int_t)step->change));
         if (json_object_get(after, callee))
             json_object_set_new(uses->trusting, function, json_true());
+        if (json_is_true(has_body) || !json_object_get(after, callee))
+            json_object_set_new(json_is_true(has_body) ? taken_in
+                                                       : entry_of(survey->dropped, function),
+                                callee, json_integer(step->position - (json_int_t)step->change));
     }
     json_decref(name);
     json_decref(before);
     json_decref(after);
 }
 
+/* A callee that is still there has a result of its own. */
+static void note_output(void *self, const char *module)
+{
+    const CalleeSurvey *survey = self;
+    json_t *left = functions_of(module), *callees, *position;
+    const char *function, *callee;
+    json_object_foreach (survey->dropped, function, callees) {
+        json_t *taken_in = json_object_get(survey->uses->taken_in, function);
+        json_object_foreach (callees, callee, position) {
+            if (json_is_true(json_object_get(left, callee)))
+                json_object_set_new(survey->uses->trusting, function, json_true());
+            else if (number_at(taken_in, callee) < json_integer_value(position))
+                json_object_set(taken_in, callee, position);
+        }
+    }
+    json_decref(left);
+}
+
 bool find_callee_uses(const Options *options, const Pipeline *pipeline, CalleeUses *uses)
 {
     *uses = (CalleeUses){json_object(), json_object()};
-    char *failure = follow_pipeline(options, pipeline, &(StepListener){uses, .take = note_step});
+    CalleeSurvey survey = {uses, json_object()};
+    char *failure =
+        follow_pipeline(options, pipeline, &(StepListener){&survey, note_step, .end = note_output});
+    json_decref(survey.dropped);
     free(failure);
     return !failure;
 }

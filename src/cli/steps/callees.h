@@ -11,7 +11,8 @@
 typedef struct CalleeUses {
     /* By function with a step, then by callee: the position before which that one's steps count. */
     json_t *taken_in;
-    /* As keys: the functions with a step that keeps calling one that has had a step. */
+    /* As keys: the functions with a step that relies on what is declared of one that has had a
+     * step, and that is not taken in. */
     json_t *trusting;
 } CalleeUses;
 

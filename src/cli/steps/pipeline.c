@@ -185,6 +185,8 @@ char *follow_pipeline(const Options *options, const Pipeline *pipeline,
     if (!failure && pipeline->ends_in_output)
         take_dump(&reader, reader.unprinted ? reader.unprinted : no_pass, output.out.bytes,
                   output.out.size);
+    if (!failure && pipeline->ends_in_output && listener->end)
+        listener->end(listener->self, output.out.bytes);
     output_free(&output);
     selcheck_history_free(reader.history);
     free(reader.pass);

@@ -34,6 +34,8 @@ typedef struct StepListener {
     void (*take)(void *self, const PassStep *step);
     /* Called many times a second; may be NULL. */
     void (*idle)(void *self);
+    /* Given the module that a pipeline with `ends_in_output` prints; may be NULL. */
+    void (*end)(void *self, const char *module);
 } StepListener;
 
 /* The caller frees `command.items`. */

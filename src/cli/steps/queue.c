@@ -42,6 +42,7 @@ struct StepQueue {
     const Pipeline *pipeline;
     const Optimizer *reducer;
     json_t *lines;
+    json_t *span_starts; /* by function: the source of an earlier step */
     double began;
     unsigned number, pass_count;
     bool counted;
@@ -255,6 +256,20 @@ static void run_rounds(StepQueue *queue)
     }
 }
 
+/* A span crosses no step that needs more than the two functions. It is empty for a first step. */
+static const char *span_start(const StepQueue *queue, const PassStep *step)
+{
+    if (is_whole_module_pass(step->pass) || strstr(step->pass, "Inliner")) {
+        json_object_del(queue->span_starts, step->function);
+        return "";
+    }
+    const json_t *start = json_object_get(queue->span_starts, step->function);
+    if (!start && queue->client.accepts_spans)
+        json_object_set_new_nocheck(queue->span_starts, step->function,
+                                    json_string_nocheck(step_text(step, SELCHECK_SOURCE)));
+    return start ? json_string_value(start) : "";
+}
+
 static void take_step(void *self, const PassStep *step)
 {
     StepQueue *queue = self;
@@ -280,7 +295,8 @@ static void take_step(void *self, const PassStep *step)
            (StepJob){queue->input, step->position, queue->reducer, step->function, step->pass,
                      step_text(step, SELCHECK_SOURCE), step_text(step, SELCHECK_TARGET),
                      options->file_timeout > 0 ? fmin(first_round_seconds, options->timeout)
-                                               : options->timeout});
+                                               : options->timeout,
+                     span_start(queue, step)});
 }
 
 static void attend_to_workers(void *self)
@@ -295,15 +311,17 @@ bool step_queue_follow(StepQueue *queue, size_t input, const Pipeline *pipeline,
     queue->pipeline = pipeline;
     queue->reducer = reducer;
     queue->lines = lines_of_definitions(pipeline->is_compiler ? NULL : pipeline->input);
+    queue->span_starts = json_object();
     queue->began = seconds_now();
     queue->number = queue->pass_count = 0;
     queue->counted = false;
     char *failure = follow_pipeline(queue->worker.options, pipeline,
-                                    &(StepListener){queue, take_step, attend_to_workers});
+                                    &(StepListener){queue, take_step, .idle = attend_to_workers});
     if (queue->worker.options->file_timeout > 0)
         run_rounds(queue);
     queue->pipeline = NULL;
     json_decref(queue->lines);
+    json_decref(queue->span_starts);
     if (failure)
         report_add_note(queue->publisher->report,
                         note_from(&(selcheck_note){

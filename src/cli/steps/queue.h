@@ -21,6 +21,8 @@ typedef struct StepClient {
     bool (*wants)(void *self, const PassStep *step, json_t *extra);
     /* Takes the reference. */
     void (*deliver)(void *self, json_t *result);
+    /* Is it enough if a step's target refines an earlier form of the function? */
+    bool accepts_spans;
 } StepClient;
 
 StepQueue *step_queue_new(const Options *options, const InputList *inputs, Publisher *publisher,

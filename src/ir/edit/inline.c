@@ -9,7 +9,7 @@
 #include "ir/idle_scopes.h"
 #include "ir/same.h"
 
-enum { DEEPEST = 12, MOST_VALUES = 100000 };
+enum { DEEPEST = 12 };
 
 static const Type void_type = {TYPE_VOID, .name = "void"};
 
@@ -30,7 +30,7 @@ typedef struct Inliner {
     const Map *taken;
     VEC(const Global *) globals;
     BuiltBlock *entry; /* which has only allocas */
-    uint64_t value_count;
+    uint64_t value_count, most_values;
     uint32_t depth, copy_count;
     bool has_failed;
 } Inliner;
@@ -106,8 +106,9 @@ static CalleeBody *callee_to_inline(Inliner *inliner, const Frame *frame, const 
     if (!callee->function)
         callee->function = inliner->body_of(inliner->context, name_of_callee(call));
     const Function *body = callee->function;
+    inliner->has_failed |= body && inliner->value_count + body->value_count > inliner->most_values;
     bool fits =
-        body && inliner->value_count + body->value_count <= MOST_VALUES &&
+        body && !inliner->has_failed &&
         can_inline(inliner->source, call, body,
                    call->call->is_invoked || (frame->handler && !call->call->effects.nounwind));
     callee->is_missing = !body;
@@ -545,11 +546,17 @@ static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody 
 }
 
 const Function *inline_dropped_calls(Arena *arena, const Function *source, const Function *target,
-                                     const Map *taken, BodyOf *body_of, void *context)
+                                     const Map *taken, uint64_t most_values, BodyOf *body_of,
+                                     void *context)
 {
-    Inliner inliner = {
-        builder_like(arena, source),     source,        body_of, context, name_map(arena),
-        .global_names = name_map(arena), .taken = taken};
+    Inliner inliner = {builder_like(arena, source),
+                       source,
+                       body_of,
+                       context,
+                       name_map(arena),
+                       .global_names = name_map(arena),
+                       .taken = taken,
+                       .most_values = most_values};
     FunctionBuilder *builder = &inliner.builder;
     FOR_EACH_INSTRUCTION (target, call)
         if (is_of_definition(call))

@@ -7,6 +7,7 @@
 typedef struct CallSlot {
     const Value *temporary, *call, *copy;
     uint64_t size;
+    uint32_t position; /* of the temporary, among the call's operands */
 } CallSlot;
 
 static uint64_t size_of(const Value *alloca)
@@ -31,35 +32,28 @@ static bool is_only_lent(const Value *call, uint32_t index)
            attributes->denied_return_captures == CAPTURE_ALL;
 }
 
-/* False unless one call and one copy of all its bytes are all that use the temporary. */
-static bool find_users(const Function *function, CallSlot *slot)
+static bool has_no_other_user(const Function *function, const CallSlot *slot)
 {
-    FOR_EACH_INSTRUCTION (function, user) {
-        for (uint32_t i = 0; !is_marker(user) && i < user->operand_count; i++) {
-            if (user->operands[i] != slot->temporary)
-                continue;
-            if (!slot->call && is_only_lent(user, i))
-                slot->call = user;
-            else if (slot->call && !slot->copy && user->opcode == OP_MEMCPY && i == 1)
-                slot->copy = user;
-            else
+    FOR_EACH_INSTRUCTION (function, user)
+        for (uint32_t i = 0; !is_marker(user) && i < user->operand_count; i++)
+            if (user->operands[i] == slot->temporary && (user != slot->copy || i != 1) &&
+                (user != slot->call || i != slot->position))
                 return false;
-        }
-    }
-    const Value *length = slot->copy ? slot->copy->operands[2] : NULL;
-    return length && length->kind == VALUE_BITS && length->bits.width <= 64 &&
-           bits_low(length->bits) == slot->size && slot->copy->block == slot->call->block;
+    return true;
 }
 
-static bool nothing_intervenes(const CallSlot *slot)
+/* False unless the copy takes all the bytes of an alloca that has just been lent to a call. */
+static bool find_slot(const Value *call, const Value *copy, CallSlot *slot)
 {
-    const Value *const *at = slot->call->block->instructions;
-    while (*at != slot->call)
-        at++;
-    for (at++; *at != slot->copy; at++)
-        if ((*at)->opcode == OP_CALL || opcode_info[(*at)->opcode].group == GROUP_MEMORY)
-            return false;
-    return true;
+    const Value *temporary = copy->operands[1], *length = copy->operands[2];
+    if (temporary->kind != VALUE_INSTRUCTION || temporary->opcode != OP_ALLOCA ||
+        length->kind != VALUE_BITS || length->bits.width > 64)
+        return false;
+    *slot = (CallSlot){temporary, call, copy, .size = size_of(temporary)};
+    while (slot->position < call->operand_count && call->operands[slot->position] != temporary)
+        slot->position++;
+    return slot->size && bits_low(length->bits) == slot->size &&
+           slot->position < call->operand_count && is_only_lent(call, slot->position);
 }
 
 /* Is the pointer only accessed, or lent to other calls than this one? */
@@ -137,13 +131,11 @@ static bool has_alloca_named(const Function *function, const char *name)
     return false;
 }
 
-static bool can_be_forwarded(const Preparation *preparation, CallSlot *slot)
+static bool can_be_forwarded(const Preparation *preparation, const CallSlot *slot)
 {
     const Function *source = preparation->source;
-    if (!slot->size || !find_users(source, slot))
-        return false;
     const Value *place = slot->copy->operands[0];
-    return type_equal(place->type, slot->temporary->type) && nothing_intervenes(slot) &&
+    return type_equal(place->type, slot->temporary->type) && has_no_other_user(source, slot) &&
            !has_alloca_named(preparation->target, slot->temporary->name) &&
            may_be_written_early(source, place, slot) && is_hidden_from(source, place, slot->call) &&
            !loop_of(find_loops(preparation->arena, source), slot->call->block) &&
@@ -167,12 +159,17 @@ static void forward(Preparation *preparation, const CallSlot *slot)
 
 static bool forward_one(Preparation *preparation)
 {
-    FOR_EACH_INSTRUCTION (preparation->source, alloca) {
-        CallSlot slot = {alloca, .size = alloca->opcode == OP_ALLOCA ? size_of(alloca) : 0};
-        if (can_be_forwarded(preparation, &slot)) {
+    const Value *last = NULL; /* that may have used memory */
+    FOR_EACH_INSTRUCTION (preparation->source, next) {
+        CallSlot slot;
+        if (next->opcode == OP_MEMCPY && last && last->opcode == OP_CALL &&
+            last->block == next->block && find_slot(last, next, &slot) &&
+            can_be_forwarded(preparation, &slot)) {
             forward(preparation, &slot);
             return true;
         }
+        if (next->opcode == OP_CALL || opcode_info[next->opcode].group == GROUP_MEMORY)
+            last = next;
     }
     return false;
 }

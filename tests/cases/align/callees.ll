@@ -418,3 +418,54 @@ define void @tgt_first_of_two_calls_is_dropped(i8 %x, i8 %y) {
   call void @noted(i8 %y)
   ret void
 }
+
+declare void @fills(ptr, i32) nounwind willreturn memory(write, argmem: readwrite)
+
+; What is promised of an operand's value is settled without the call.
+; expect: valid method=align
+define void @src_operand_in_range(ptr %p, i32 noundef %x) {
+  %low = and i32 %x, 7
+  call void @fills(ptr %p, i32 %low)
+  ret void
+}
+define void @tgt_operand_in_range(ptr %p, i32 noundef %x) {
+  %low = and i32 %x, 7
+  call void @fills(ptr %p, i32 noundef range(i32 0, 8) %low)
+  ret void
+}
+
+; expect: unproved
+define void @src_operand_out_of_range(ptr %p, i32 noundef %x) {
+  %low = and i32 %x, 7
+  call void @fills(ptr %p, i32 %low)
+  ret void
+}
+define void @tgt_operand_out_of_range(ptr %p, i32 noundef %x) {
+  %low = and i32 %x, 7
+  call void @fills(ptr %p, i32 range(i32 0, 7) %low)
+  ret void
+}
+
+; expect: unproved
+define void @src_operand_may_be_undef(ptr %p, i32 %x) {
+  %low = and i32 %x, 7
+  call void @fills(ptr %p, i32 %low)
+  ret void
+}
+define void @tgt_operand_may_be_undef(ptr %p, i32 %x) {
+  %low = and i32 %x, 7
+  call void @fills(ptr %p, i32 noundef range(i32 0, 8) %low)
+  ret void
+}
+
+; expect: unproved
+define void @src_operand_in_range_and_more(ptr %p, i32 noundef %x) {
+  %low = and i32 %x, 7
+  call void @fills(ptr %p, i32 %low)
+  ret void
+}
+define void @tgt_operand_in_range_and_more(ptr %p, i32 noundef %x) {
+  %low = and i32 %x, 7
+  call void @fills(ptr dereferenceable(4) %p, i32 range(i32 0, 8) %low)
+  ret void
+}

@@ -44,6 +44,32 @@ static NameMap possibly_inlined(Arena *arena, const Outline *before, EntityPair 
     return inlined;
 }
 
+/* The plugin lists pairs of a caller and a callee, in the order in which they were inlined. A
+ * callee brings with it what it has taken in by then. */
+static NameMap listed_as_inlined(Arena *arena, const Outline *before, const Entity *list,
+                                 const Entity *function)
+{
+    NameMap inlined = name_map(arena);
+    Entities pairs = {0};
+    Lexer nodes = entity_lexer(list);
+    const char *start;
+    for (const Entity *node; (node = next_mention(arena, before, &nodes, &start));) {
+        Lexer rest = {.at = node->after_name, .end = node->end};
+        const Entity *caller = next_mention(arena, before, &rest, &start);
+        const Entity *callee = next_mention(arena, before, &rest, &start);
+        if (callee && callee->body) {
+            VEC_PUSH(arena, pairs, caller);
+            VEC_PUSH(arena, pairs, callee);
+        }
+    }
+    for (uint32_t i = pairs.count; i; i -= 2) {
+        const Entity *caller = pairs.items[i - 2], *callee = pairs.items[i - 1];
+        if (caller == function || name_get(&inlined, caller->name))
+            name_put(&inlined, callee->name, callee);
+    }
+    return inlined;
+}
+
 /* As a declaration, a function with a library function's name would be taken for that. */
 static bool keeps_body(const NameMap *inlined, const Entity *entity)
 {
@@ -145,7 +171,9 @@ Excerpts excerpt_change(Arena *arena, const DumpChange *change)
     Excerpts linked = change->linking ? linked_excerpts(arena, change) : (Excerpts){0};
     if (linked.before)
         return linked;
-    NameMap inlined = possibly_inlined(arena, change->before, change->function);
+    const Entity *list = outline_find(change->before, "!selcheck.inlined");
+    NameMap inlined = list ? listed_as_inlined(arena, change->before, list, change->function.before)
+                           : possibly_inlined(arena, change->before, change->function);
     Cutting before = cut_out(arena, change, BEFORE, &inlined),
             after = cut_out(arena, change, AFTER, &inlined);
     define_changed_callees(change, &before);
