@@ -1,4 +1,4 @@
-/* Calls of the C library for which an optimizer has a plainer one. */
+/* What an optimizer knows of calls of the C library. */
 #include "ir/same.h"
 #include "refine/prepare/prepare.h"
 
@@ -85,6 +85,64 @@ void use_plainer_functions(Preparation *preparation)
         if (allocates) {
             make_malloc(preparation->arena, draft.values[value->id], malloc);
             preparation->assumes |= assuming(ASSUME_LIBRARY_ATTRIBUTES);
+        }
+    }
+    if (draft.function)
+        preparation->source = draft.function;
+}
+
+/* The arguments that must be strings, or have room for one: C11 7.1.4. */
+static const struct {
+    const char *name;
+    unsigned operands; /* a bit for each */
+    uint32_t size;     /* the operand that must not be zero for that, or 0 */
+} string_users[] = {
+    {"@printf", 1, 0},  {"@puts", 1, 0},    {"@snprintf", 1, 1}, {"@sprintf", 3, 0},
+    {"@stpcpy", 3, 0},  {"@stpncpy", 3, 2}, {"@strcat", 3, 0},   {"@strcpy", 3, 0},
+    {"@strncat", 3, 2}, {"@strncpy", 3, 2}, {"@strstr", 3, 0},
+};
+
+static bool needs_a_byte(const Value *call, uint32_t operand)
+{
+    if (call->opcode != OP_CALL || call->call->kind != CALLEE_LIBRARY || operand > 1 ||
+        call->operands[operand]->type->kind != TYPE_POINTER ||
+        call->operands[operand]->type->address_space)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(string_users); i++) {
+        uint32_t at = string_users[i].size;
+        if (same_text(call->call->name, string_users[i].name))
+            return (string_users[i].operands >> operand & 1) &&
+                   (!at || (at < call->operand_count && call->operands[at]->kind == VALUE_BITS &&
+                            !bits_is_zero(call->operands[at]->bits)));
+    }
+    return false;
+}
+
+static bool says_so(const Function *function)
+{
+    FOR_EACH_INSTRUCTION (function, call)
+        for (uint32_t i = 0; call->operand_attributes && i < call->operand_count; i++)
+            if (call->operand_attributes[i].dereferenceable && needs_a_byte(call, i))
+                return true;
+    return false;
+}
+
+void mark_string_arguments(Preparation *preparation)
+{
+    const Function *source = preparation->source;
+    if (source->null_pointer_is_valid || !says_so(preparation->target))
+        return;
+    const Attributes string = {.noundef = true, .nonnull = true, .dereferenceable = 1};
+    Draft draft = {0};
+    FOR_EACH_INSTRUCTION (source, call) {
+        for (uint32_t i = 0; i < call->operand_count; i++) {
+            if (!needs_a_byte(call, i) ||
+                attributes_are_implied(value_attributes, &string, attributes_of_operand(call, i)))
+                continue;
+            if (!draft.function)
+                draft = draft_of(preparation->arena, source);
+            attributes_join(value_attributes,
+                            draft_attributes(&draft, draft.values[call->id], (int32_t)i), &string);
         }
     }
     if (draft.function)

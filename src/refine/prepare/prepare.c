@@ -5,6 +5,7 @@ Preparation prepare_pair(Arena *arena, const Function *source, const Function *t
     Preparation preparation = {arena, source, target, 0};
     drop_inferred_attributes(&preparation);
     use_plainer_functions(&preparation);
+    mark_string_arguments(&preparation);
     read_constants_in_place(&preparation);
     elide_allocations(&preparation);
     drop_round_trips(&preparation);

@@ -413,6 +413,22 @@ const Node *recall_call(const Recall *recall, const Node *call)
     return NULL;
 }
 
+/* The callee finds the same memory as it did in the source, so it does the same. */
+const Node *recall_sunk_call(const Recall *recall, const Node *call)
+{
+    int records_left = recall->history->pending[TARGET].count ? 0 : RECORDS_LOOKED_AT;
+    for (const Record *record = recall->history->last;
+         record && only_reads(record, record->previous, &records_left); record = record->previous) {
+        if (record->kind == RECORD_CALL && record->is_repeated &&
+            repeats(recall->matcher, recall->knowledge, record->operation, call)) {
+            recall->matcher->assumes |= *record->is_repeated ? assuming(ASSUME_REPEATABLE_CALL) : 0;
+            *record->is_repeated = true;
+            return record->value;
+        }
+    }
+    return NULL;
+}
+
 typedef enum Vouching { VOUCHING_OPEN, VOUCHING_GIVEN, VOUCHING_REFUSED } Vouching;
 
 typedef struct VoucherSearch {

@@ -46,7 +46,7 @@ struct Record {
     const Node *value; /* that was read or returned, if it is known */
     /* A guess about a loop, and no access that the source has made. */
     bool is_assumed;
-    bool *is_repeated; /* of a read: by the other function */
+    bool *is_repeated; /* of a read, or a call of the source alone: by the other function */
     const Node *twin;  /* an address of the other function that only a proof showed to be equal */
     Junction *junction;
     const Record *arms[2];
@@ -78,6 +78,8 @@ const Node *recall_value(const Recall *recall, Side side, const Place *place, co
 const Node *record_load(const Recall *recall, Side side, const Node *load);
 /* The result of the same call, if nothing has been written since; or NULL. */
 const Node *recall_call(const Recall *recall, const Node *call);
+/* Likewise for a call of the target, and of one that only the source has made. */
+const Node *recall_sunk_call(const Recall *recall, const Node *call);
 /* Has the source made an access which shows that this load of the target is defined? With proofs,
  * the load may promise more than that access. */
 bool load_is_vouched_for(const Recall *recall, const Node *load, bool with_proofs);

@@ -250,7 +250,8 @@ static void pin_all(Cone *cone, Nodes source_roots)
     /* What is known of a node is told to the source, which computes it for that. */
     for (uint32_t i = 0; i < cone->list.count; i++)
         if (cone->list.items[i]->is_open &&
-            (flags_of(cone->knowledge, cone->list.items[i]->node->id) & ~KNOWN_NONNULL))
+            (flags_of(cone->knowledge, cone->list.items[i]->node->id) &
+             ~(KNOWN_NONNULL | KNOWN_MAY_BE_TRUE | KNOWN_MAY_BE_FALSE)))
             pin(cone, cone->list.items[i]->node, false);
 }
 

@@ -93,10 +93,30 @@ static bool keeps_nullness(const Graph *graph, const Node *pointer)
            !graph->null_is_valid;
 }
 
+static bool is_plain_select(const Node *node)
+{
+    return node_is(node, OP_SELECT) && is_condition(node->value.operands[0]->type);
+}
+
+/* That no select on the way to the pointer takes an arm that is null. */
+static const Node *avoids_null(const Knowledge *knowledge, const Node *pointer, int *visits)
+{
+    Graph *graph = knowledge->graph;
+    pointer = is_plain_select(pointer) ? resolve(knowledge, pointer) : pointer;
+    if (!is_plain_select(pointer) || --*visits < 0)
+        return graph->truth[pointer->value.kind != VALUE_ZERO];
+    const Node *yes = avoids_null(knowledge, node_operand(pointer, 1), visits);
+    const Node *no = avoids_null(knowledge, node_operand(pointer, 2), visits);
+    return yes == no ? yes : node_select(graph, node_operand(pointer, 0), yes, no);
+}
+
 void learn_nonnull(Knowledge *knowledge, const Node *pointer)
 {
     for (int depth = 0; depth < DEEPEST && pointer->value.type->kind == TYPE_POINTER; depth++) {
+        bool is_news = !(flags_of(knowledge, pointer->id) & KNOWN_NONNULL);
         learn_flags(knowledge, pointer->id, KNOWN_NONNULL);
+        if (is_news && is_plain_select(pointer))
+            learn_condition(knowledge, avoids_null(knowledge, pointer, &(int){DEEPEST / 2}), false);
         if (!keeps_nullness(knowledge->graph, pointer))
             break;
         pointer = node_operand(pointer, 0);
@@ -172,6 +192,49 @@ static void learn_same_bits(Knowledge *knowledge, const Node *a, const Node *b)
     learn_equal(knowledge, a, b);
 }
 
+static void learn_outcome(Knowledge *knowledge, const Node *node, bool truth, int depth);
+
+/* The comparison, with this for the select that is its operand. */
+static const Node *compared_instead(Graph *graph, const Node *comparison, uint32_t position,
+                                    const Node *arm)
+{
+    const Node *operands[2] = {node_operand(comparison, 0), node_operand(comparison, 1)};
+    operands[position] = arm;
+    return node_operation(graph, &comparison->value, operands);
+}
+
+/* Do all the constants that it chooses among give that outcome? */
+static bool always_gives(Graph *graph, const Node *comparison, uint32_t position, const Node *arm,
+                         bool outcome, int *visits)
+{
+    if (node_is_integer(arm))
+        return compared_instead(graph, comparison, position, arm) == graph->truth[outcome];
+    return is_plain_select(arm) && --*visits > 0 &&
+           always_gives(graph, comparison, position, node_operand(arm, 1), outcome, visits) &&
+           always_gives(graph, comparison, position, node_operand(arm, 2), outcome, visits);
+}
+
+/* A branch on a phi of constants tells which way the path has come. */
+static void learn_arm(Knowledge *knowledge, const Node *comparison, bool truth, int depth)
+{
+    Graph *graph = knowledge->graph;
+    uint32_t position = node_is_integer(node_operand(comparison, 0));
+    const Node *select = node_operand(comparison, position);
+    if (!is_plain_select(select) || !node_is_integer(node_operand(comparison, !position)))
+        return;
+    for (uint32_t arm = 1; arm <= 2; arm++) {
+        if (always_gives(graph, comparison, position, node_operand(select, arm), !truth,
+                         &(int){DEEPEST})) {
+            learn_outcome(knowledge, node_operand(select, 0), arm == 2, depth + 1);
+            learn_outcome(
+                knowledge,
+                compared_instead(graph, comparison, position, node_operand(select, 3 - arm)), truth,
+                depth + 1);
+            return;
+        }
+    }
+}
+
 static void learn_outcome(Knowledge *knowledge, const Node *node, bool truth, int depth)
 {
     if (node_is_constant(node))
@@ -181,11 +244,16 @@ static void learn_outcome(Knowledge *knowledge, const Node *node, bool truth, in
     if (!node_is_operation(node) || depth == DEEPEST)
         return;
     const Node *opposite = knowledge->graph->truth[!truth];
-    if (node_is(node, OP_ICMP))
+    if (node_is(node, OP_ICMP)) {
         learn_comparison(knowledge, node, truth);
+        learn_arm(knowledge, node, truth, depth);
+    }
     if (!truth && tested_for_null(node))
         learn_nonnull(knowledge, tested_for_null(node));
-    if (node_negated(node)) {
+    if (node_is(node, OP_FREEZE)) {
+        learn_flags(knowledge, node_operand(node, 0)->id,
+                    truth ? KNOWN_MAY_BE_TRUE : KNOWN_MAY_BE_FALSE);
+    } else if (node_negated(node)) {
         learn_outcome(knowledge, node_negated(node), !truth, depth + 1);
     } else if (node_is(node, truth ? OP_AND : OP_OR)) {
         for (uint32_t i = 0; i < 2; i++)
@@ -240,11 +308,16 @@ void learn_execution(Knowledge *knowledge, const Node *operation)
         learn_flags(knowledge, operation->id, KNOWN_HARMLESS);
 }
 
+void learn_address(Knowledge *knowledge, const Node *address, const Type *type)
+{
+    learn_defined(knowledge, address);
+    if (type->store_size && !address->value.type->address_space && !knowledge->graph->null_is_valid)
+        learn_nonnull(knowledge, address);
+}
+
 void learn_access(Knowledge *knowledge, const Node *address, const Type *type, uint64_t align)
 {
     Value like = {.type = type, .opcode = OP_LOAD, .operand_count = 1, .align = align};
-    if (type->store_size && !address->value.type->address_space && !knowledge->graph->null_is_valid)
-        learn_nonnull(knowledge, address);
     if (type->lanes == 1 || type->kind == TYPE_VECTOR)
         learn_execution(knowledge, node_verbatim(knowledge->graph, &like, &address));
 }
@@ -281,6 +354,9 @@ static const Node *resolved(const Knowledge *knowledge, const Node *node, int *v
     unsigned flags = flags_of(knowledge, node->id);
     if (flags & (KNOWN_TRUE | KNOWN_FALSE))
         return graph->truth[(flags & KNOWN_TRUE) != 0];
+    if ((flags & (KNOWN_MAY_BE_TRUE | KNOWN_MAY_BE_FALSE)) &&
+        (flags & KNOWN_DEFINED) == KNOWN_DEFINED)
+        return graph->truth[(flags & KNOWN_MAY_BE_TRUE) != 0];
     const Node *constant = (const Node *)table_get(knowledge->constants, node->id);
     if (constant || !node_is_operation(node) || --*visits < 0)
         return constant ? constant : node;

@@ -14,6 +14,9 @@ enum {
     KNOWN_HARMLESS = 1 << 4, /* to compute it is not undefined behaviour */
     KNOWN_PROVED = 1 << 5,   /* of a pair of nodes: the second refines the first */
     KNOWN_NONNULL = 1 << 6,  /* or else it is poison */
+    /* Of a condition: that outcome refines it, as a freeze of it has shown. */
+    KNOWN_MAY_BE_TRUE = 1 << 7,
+    KNOWN_MAY_BE_FALSE = 1 << 8,
 };
 
 /* A list, newest first, whose tail is shared with the paths that it forked from. */
@@ -64,6 +67,8 @@ void learn_condition(Knowledge *knowledge, const Node *condition, bool is_branch
 void learn_truth(Knowledge *knowledge, const Node *condition, bool truth);
 /* Of a pointer that is not poison. */
 void learn_nonnull(Knowledge *knowledge, const Node *pointer);
+/* Of one that is accessed. */
+void learn_address(Knowledge *knowledge, const Node *address, const Type *type);
 void learn_access(Knowledge *knowledge, const Node *address, const Type *type, uint64_t align);
 void learn_execution(Knowledge *knowledge, const Node *operation);
 void learn_release(Knowledge *knowledge);

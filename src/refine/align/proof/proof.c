@@ -204,6 +204,17 @@ static bool by_dropping_attributes(Matcher *matcher, Knowledge *knowledge, const
            compare(matcher, knowledge, node_operand(source, 0), target);
 }
 
+/* The source may choose as a freeze of its condition has. */
+static bool by_frozen_condition(Matcher *matcher, Knowledge *knowledge, const Node *source,
+                                const Node *target)
+{
+    unsigned flags =
+        node_is(source, OP_SELECT) ? flags_of(knowledge, node_operand(source, 0)->id) : 0;
+    return (flags & (KNOWN_MAY_BE_TRUE | KNOWN_MAY_BE_FALSE)) &&
+           compare(matcher, knowledge, node_operand(source, flags & KNOWN_MAY_BE_TRUE ? 1 : 2),
+                   target);
+}
+
 static bool by_any_means(Matcher *matcher, Knowledge *knowledge, const Node *source,
                          const Node *target)
 {
@@ -213,7 +224,8 @@ static bool by_any_means(Matcher *matcher, Knowledge *knowledge, const Node *sou
                        : by_congruence(matcher, knowledge, source, target))
         return true;
     if (by_dropping_attributes(matcher, knowledge, source, target) ||
-        by_round_trip(matcher, knowledge, source, target))
+        by_round_trip(matcher, knowledge, source, target) ||
+        by_frozen_condition(matcher, knowledge, source, target))
         return true;
     const Node *wide = node_is_operation(target) && !opcode_has(target->value.opcode, TRAIT_CASTS)
                            ? node_widened(matcher->graph, source)

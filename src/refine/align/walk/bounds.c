@@ -13,6 +13,7 @@ enum {
     GUESS_HULL,
     GUESS_ORIGINS,
     GUESS_NOT_EXTREME,
+    GUESS_NONNULL,
     GUESS_WIDTH
 };
 enum { LONGEST_CHAIN = 4, MOST_ORIGINS = 48, MOST_GROWTHS = 2 };
@@ -188,9 +189,11 @@ static Confinement guess_confinement(Walk *walk, Path *path, const LoopCut *cut,
         is_open(walk, variable, GUESS_LOW))
         found.low = node_word(first);
     found.ones &= guess_ones(walk, path, variable);
-    return !found.low && found.high == word_mask(bits)
-               ? guess_not_extreme(walk, path, variable, found)
-               : found;
+    if (found.low || found.high != word_mask(bits))
+        return found;
+    variable->has_hull = !variable->stride && is_open(walk, variable, GUESS_HULL) &&
+                         ((hull.high + 1 - hull.low) & word_mask(bits));
+    return variable->has_hull ? hull : guess_not_extreme(walk, path, variable, found);
 }
 
 static void check_confinement(Walk *walk, Path *path, const LoopVariable *variable)
@@ -292,6 +295,10 @@ const Node *guess_symbol(Walk *walk, Path *path, const LoopCut *cut, LoopVariabl
         symbol->confinement = guess_confinement(walk, path, cut, variable);
     if (variable->value->type->kind == TYPE_POINTER && is_open(walk, variable, GUESS_ORIGINS))
         guess_origins(walk, path, cut, variable, symbol);
+    variable->is_nonnull = walk->guesses_bounds && is_nonnull(&path->knowledge, variable->first) &&
+                           is_open(walk, variable, GUESS_NONNULL);
+    if (variable->is_nonnull)
+        learn_flags(&path->knowledge, symbol->id, KNOWN_NONNULL);
     sample_node(symbol);
     return symbol;
 }
@@ -323,6 +330,8 @@ static void check_symbol(Walk *walk, Path *path, const LoopCut *cut, const LoopV
     if (variable->is_not_poison && !(known & KNOWN_NOT_POISON) &&
         !prove_defined(walk->matcher, &path->knowledge, value))
         fail_guess(walk, hash_mix(variable->key, GUESS_NOT_POISON));
+    if (variable->is_nonnull && !is_nonnull(&path->knowledge, value))
+        fail_guess(walk, hash_mix(variable->key, GUESS_NONNULL));
     uint64_t ones = variable->node->confinement.ones;
     if (is_word(variable->value->type) && !(ones & 1) &&
         !has_zeros(walk, path, value, (uint32_t)__builtin_ctzll(ones | 1ULL << 63)))

@@ -171,10 +171,10 @@ static void drop_old_hazards(Walk *walk, const Path *entry, const LoopCut *cut, 
     }
     if (!is_impossible(walk, first))
         return;
-    Nodes left = {0};
+    Hazards left = {0};
     for (uint32_t i = 0; i < exit->hazards.count; i++)
-        if (!has_node(entry->hazards, exit->hazards.items[i]) ||
-            may_be_new(walk, cut, exit->hazards.items[i]))
+        if (!has_hazard(entry->hazards, exit->hazards.items[i]) ||
+            may_be_new(walk, cut, exit->hazards.items[i].operation))
             VEC_PUSH(walk->arena, left, exit->hazards.items[i]);
     exit->hazards = left;
 }

@@ -38,6 +38,7 @@ typedef struct LoopVariable {
     bool has_followers; /* in the source */
     bool is_needed;     /* by the tie of any other */
     bool is_not_poison; /* by a guess */
+    bool is_nonnull;    /* likewise, unless it is poison */
     bool has_hull;      /* its range is that of the values that it has been seen to take */
     uint64_t key;
 } LoopVariable;

@@ -30,7 +30,7 @@ static const Node *effect_of(Walk *walk, Path *path, Side side)
         if (demands_definition(&value->operand_attributes[i]))
             attributed(walk, path, SOURCE, &value->operand_attributes[i], node_operand(effect, i));
     if (value->opcode == OP_STORE) {
-        learn_defined(&path->knowledge, node_operand(effect, 1));
+        learn_address(&path->knowledge, node_operand(effect, 1), value->operands[0]->type);
         learn_access(&path->knowledge, node_operand(effect, 1), value->operands[0]->type,
                      value->align);
     }
@@ -112,7 +112,7 @@ static bool keeps_hazards_open(const Path *path, const Node *call)
 {
     bool keeps = node_is(call, OP_SCOPE_DECL);
     for (uint32_t i = 0; keeps && i < path->hazards.count; i++)
-        keeps = !has_scopes(&path->hazards.items[i]->value);
+        keeps = !has_scopes(&path->hazards.items[i].operation->value);
     return keeps;
 }
 
@@ -143,8 +143,27 @@ bool call_in_source(Walk *walk, Path *path)
     const Node *call = effect_of(walk, path, SOURCE);
     Recall recall = recall_on(walk, path);
     const Node *result = recall_call(&recall, call);
-    finish_call(walk, path, SOURCE, result ? result : new_result(walk, path, call));
+    if (!result) {
+        result = new_result(walk, path, call);
+        if (result && !path->history.pending[SOURCE].count)
+            add_record(walk->arena, &path->history,
+                       (Record){RECORD_CALL, .point = point_of(path), .operation = call,
+                                .value = result, .is_repeated = NEW(walk->arena, bool)});
+    }
+    finish_call(walk, path, SOURCE, result);
     return true;
+}
+
+bool call_in_target(Walk *walk, Path *path)
+{
+    const Value *instruction = next_instruction(path, TARGET);
+    if (instruction->opcode != OP_CALL || !call_is_removable(instruction->call))
+        return false;
+    Recall recall = recall_on(walk, path);
+    const Node *result = recall_sunk_call(&recall, effect_of(walk, path, TARGET));
+    if (result)
+        finish_call(walk, path, TARGET, result);
+    return result;
 }
 
 static bool returns_alike(Walk *walk, Path *path)

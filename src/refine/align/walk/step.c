@@ -5,7 +5,7 @@
 #include "refine/align/graph/exposure.h"
 #include "refine/align/walk/walk.h"
 
-enum { DEEPEST_FREEZE = 4, EXECUTIONS_LOOKED_AT = 64, STEPS_LOOKED_AHEAD = 16 };
+enum { DEEPEST_FREEZE = 4 };
 
 const Node *node_of(Walk *walk, const Path *path, Side side, const Value *value)
 {
@@ -117,7 +117,7 @@ static void note_trap(Walk *walk, Path *path, Side side, const Node *node)
     if (!node->may_trap || (flags_of(&path->knowledge, node->id) & KNOWN_HARMLESS))
         return;
     if (side == TARGET) {
-        append(walk, &path->hazards, node);
+        add_hazard(walk, path, node);
         return;
     }
     learn_execution(&path->knowledge, node);
@@ -182,7 +182,7 @@ static const Node *load(Walk *walk, Path *path, Side side, const Value *instruct
         access = node_verbatim(walk->graph, &bare, (const Node **)access->value.operands);
     }
     if (side == SOURCE)
-        learn_defined(&path->knowledge, node_operand(access, 0));
+        learn_address(&path->knowledge, node_operand(access, 0), instruction->type);
     Recall recall = recall_on(walk, path);
     settle_before_load(&recall, side, access);
     const Node *value = record_load(&recall, side, access);
@@ -190,16 +190,24 @@ static const Node *load(Walk *walk, Path *path, Side side, const Value *instruct
         learn_access(&path->knowledge, node_operand(access, 0), instruction->type,
                      instruction->align);
     else
-        append(walk, &path->hazards, access);
+        add_hazard(walk, path, access);
     return with_all_attributes(walk, path, side, instruction->attributes, value);
 }
 
 /* One that refines the node: it has the target's frozen values for their operands, and no flags. */
-static const Node *with_frozen_operands(Walk *walk, const Path *path, const Node *node, int depth)
+static const Node *with_frozen_operands(Walk *walk, Path *path, const Node *node, int depth)
 {
     for (uint32_t i = 0; i < path->freezes[TARGET].count; i++)
         if (node_operand(path->freezes[TARGET].items[i], 0) == node)
             return path->freezes[TARGET].items[i];
+    for (uint32_t i = 0; is_condition(node->value.type) && i < path->freezes[TARGET].count; i++) {
+        const Node *frozen = path->freezes[TARGET].items[i], *theirs = node_operand(frozen, 0);
+        for (int turn = 0; turn < 2 && is_condition(theirs->value.type); turn++) {
+            if (plainly_refines(walk->matcher, &path->knowledge, node, theirs))
+                return turn ? node_not(walk->graph, frozen) : frozen;
+            theirs = node_not(walk->graph, theirs);
+        }
+    }
     const Node *operands[3];
     if (!depth || !node_is_operation(node) || node->may_trap ||
         (opcode_info[node->value.opcode].group != GROUP_INTEGER && !node_is(node, OP_SELECT)) ||
@@ -347,12 +355,25 @@ void jump(Walk *walk, Path *path, Side side, const Block *to)
         path->lone_forks = path->lone_rounds = 0;
 }
 
+/* The source can choose as the target does only if that goes first. */
+static bool awaits_freeze(const Walk *walk, const Path *path)
+{
+    const Cursor *theirs = &path->cursors[TARGET];
+    if (next_instruction(path, SOURCE)->opcode != OP_FREEZE || !theirs->waits ||
+        is_at_header(walk, path, TARGET) || is_lone(walk->region->cut))
+        return false;
+    for (uint32_t i = theirs->at; i < theirs->block->instruction_count; i++)
+        if (theirs->block->instructions[i]->opcode == OP_FREEZE)
+            return true;
+    return false;
+}
+
 bool advance(Walk *walk, Path *path, Side side)
 {
     Cursor *cursor = &path->cursors[side];
     bool has_moved = false;
     while (!cursor->waits && runs_freely(walk, next_instruction(path, side)) &&
-           walk->graph->count < TABLE_SIZE / 2) {
+           walk->graph->count < TABLE_SIZE / 2 && !(side == SOURCE && awaits_freeze(walk, path))) {
         const Value *instruction = next_instruction(path, side);
         has_moved = true;
         if (instruction->opcode == OP_BR) {
@@ -367,76 +388,4 @@ bool advance(Walk *walk, Path *path, Side side)
         cursor->at++;
     }
     return has_moved;
-}
-
-static bool is_matched(Walk *walk, Path *path, const Node *hazard)
-{
-    Recall recall = recall_on(walk, path);
-    if (node_is(hazard, OP_LOAD))
-        return load_is_vouched_for(&recall, hazard, false);
-    if (flags_of(&path->knowledge, hazard->id) & KNOWN_HARMLESS)
-        return true;
-    uint32_t seen = 0;
-    for (const Fact *fact = path->knowledge.executions;
-         fact && fact->node && seen++ < EXECUTIONS_LOOKED_AT; fact = fact->previous)
-        if (same_samples(fact->node, hazard) && !node_is(fact->node, OP_LOAD) &&
-            repeats(walk->matcher, &path->knowledge, fact->node, hazard))
-            return true;
-    return false;
-}
-
-/* Any function may read its locals and constants. */
-static bool is_proved_harmless(Walk *walk, Path *path, const Node *hazard)
-{
-    if (node_is(hazard, OP_LOAD)) {
-        Recall recall = recall_on(walk, path);
-        if (load_is_vouched_for(&recall, hazard, true))
-            return true;
-        const Node *root = place_of(&path->knowledge, node_operand(hazard, 0), 0, NULL).root;
-        if (root->pointee != POINTEE_LOCAL &&
-            !(root->pointee == POINTEE_GLOBAL && root->value.global->is_constant) &&
-            !reads_freely(walk->surveys[TARGET]->function))
-            return false;
-    }
-    Claim claim = {.effects[TARGET] = {&hazard, 1, 1}};
-    return prove_claim(walk->matcher, &path->knowledge, &claim, WIDTH_NEAR, WIDTH_WIDEST);
-}
-
-static void keep_hazards(Walk *walk, Path *path, bool (*is_harmless)(Walk *, Path *, const Node *))
-{
-    Nodes left = {0};
-    for (uint32_t i = 0; i < path->hazards.count; i++)
-        if (!is_harmless(walk, path, path->hazards.items[i]))
-            VEC_PUSH(walk->arena, left, path->hazards.items[i]);
-    path->hazards = left;
-}
-
-void drop_matched_hazards(Walk *walk, Path *path)
-{
-    keep_hazards(walk, path, is_matched);
-}
-
-bool discharge_hazards(Walk *walk, Path *path)
-{
-    keep_hazards(walk, path, is_matched);
-    keep_hazards(walk, path, is_proved_harmless);
-    return !path->hazards.count;
-}
-
-/* The source is bound to run on to its next call or conditional branch, so what it does on the way
- * vouches too. An optimizer moves a load from there to where the path is now. */
-void discharge_hazards_ahead(Walk *walk, Path *path)
-{
-    if (discharge_hazards(walk, path))
-        return;
-    Path *ahead = fork_path(walk, path);
-    for (int steps = 0; steps < STEPS_LOOKED_AHEAD; steps++) {
-        ahead->cursors[SOURCE].waits = false;
-        if (is_write(next_instruction(ahead, SOURCE)))
-            write_on(walk, ahead, SOURCE);
-        else if (!advance(walk, ahead, SOURCE))
-            break;
-    }
-    discharge_hazards(walk, ahead);
-    path->hazards = ahead->hazards;
 }

@@ -142,7 +142,8 @@ static bool keep_pace(const Walk *walk, const LoopCut *cut, const LoopVariable *
         return variable->stride == leader->stride;
     if (!variable->stride || !leader->stride)
         return variable->is_desperate;
-    return walk->heirs[cut->headers[SOURCE]->index] > 1 && leader->stride % variable->stride == 0;
+    return (walk->heirs[cut->headers[SOURCE]->index] > 1 || variable->is_desperate) &&
+           leader->stride % variable->stride == 0;
 }
 
 static bool may_tie(Walk *walk, const LoopCut *cut, const LoopVariable *variable, Tie tie,
@@ -321,8 +322,9 @@ void choose_ties(Walk *walk, Path *path, const LoopCut *cut)
     }
     for (uint32_t i = 0; i < cut->variables.count; i++) {
         LoopVariable *variable = cut->variables.items[i];
-        if (variable->side == TARGET && variable->tie == TIE_OWN && !variable->is_needed)
-            try_formulas(walk, path, cut, variable);
+        if (variable->side == TARGET && variable->tie == TIE_OWN && !variable->is_needed &&
+            !try_formulas(walk, path, cut, variable))
+            try_leaders(walk, path, cut, variable, TIE_TRUNC);
     }
 }
 

@@ -75,27 +75,6 @@ static uintptr_t join_values(void *context, uint32_t key, uintptr_t a, uintptr_t
                                    (const Node *)b);
 }
 
-static bool has_all(Nodes nodes, Nodes wanted)
-{
-    for (uint32_t i = 0; i < wanted.count; i++)
-        if (!has_node(nodes, wanted.items[i]))
-            return false;
-    return true;
-}
-
-/* A hazard that is left has to be harmless on both paths. */
-static void join_hazards(Walk *walk, Path *a, Path *b)
-{
-    if (has_all(a->hazards, b->hazards) && has_all(b->hazards, a->hazards))
-        return;
-    discharge_hazards_ahead(walk, a);
-    discharge_hazards_ahead(walk, b);
-    a->hazards.capacity = a->hazards.count;
-    for (uint32_t i = 0; i < b->hazards.count; i++)
-        if (!has_node(a->hazards, b->hazards.items[i]))
-            VEC_PUSH(walk->arena, a->hazards, b->hazards.items[i]);
-}
-
 static void settle_for_join(Walk *walk, Path *a, Path *b)
 {
     for (int i = 0; i < 2 && !same_pending(&a->history, &b->history); i++) {
@@ -123,8 +102,9 @@ static void join_freezes(Walk *walk, Path *a, const Path *b)
 
 static void join_paths(Walk *walk, Path *a, Path *b)
 {
-    join_hazards(walk, a, b);
+    discharge_unshared_hazards(walk, a, b);
     Junction *junction = knowledge_join(&a->knowledge, &b->knowledge, &a->knowledge);
+    a->hazards = joined_hazards(walk, a->hazards, b->hazards, junction->gate);
     a->history = history_join(walk->arena, &a->history, &b->history, junction);
     for (Side side = SOURCE; side < SIDES; side++) {
         Cursor *ours = &a->cursors[side], *theirs = &b->cursors[side];
@@ -260,6 +240,10 @@ static bool step_blocked(Walk *walk, Path *path)
     if ((is_branch(ours) && take_known_branch(walk, path, SOURCE)) ||
         (is_branch(theirs) && take_known_branch(walk, path, TARGET)))
         return true;
+    if (!same_operation(ours, theirs) && call_in_target(walk, path)) {
+        enqueue(walk, path);
+        return true;
+    }
     if (is_branch(ours) && is_branch(theirs)) {
         branch_together(walk, path);
         return true;

@@ -19,13 +19,19 @@ typedef struct Cursor {
 
 typedef struct LoopCut LoopCut;
 
+/* What the target has done, and may be undefined until the source does as much. */
+typedef struct Hazard {
+    const Node *operation;
+    const Node *guard; /* of the paths that have become this one, true on those that have done it */
+} Hazard;
+
+typedef VEC(Hazard) Hazards;
+
 typedef struct Path {
     Cursor cursors[SIDES];
     Knowledge knowledge; /* whose owner owns the cursors' values too */
     History history;
-    /* What the target has done, and may be undefined until the source does as much. Shared between
-     * paths like the lists below. */
-    Nodes hazards;
+    Hazards hazards;       /* shared between paths, like the lists below */
     Nodes freezes[SIDES];  /* the last few; of the source's, those that the target has not taken */
     const Block *uncut;    /* a loop of the source that it has entered, and is yet to be cut */
     const Block *unrolled; /* a short loop of the target that gets no cut */
@@ -124,6 +130,14 @@ const Node *attributed(Walk *walk, Path *path, Side side, const Attributes *attr
 void jump(Walk *walk, Path *path, Side side, const Block *to);
 /* Runs into the next block, or until it cannot run freely. False if it did not move. */
 bool advance(Walk *walk, Path *path, Side side);
+
+/* hazards.c */
+
+void add_hazard(Walk *walk, Path *path, const Node *operation);
+bool has_hazard(Hazards hazards, Hazard hazard);
+/* Before two paths are joined, and then for the path that they become. */
+void discharge_unshared_hazards(Walk *walk, Path *a, Path *b);
+Hazards joined_hazards(Walk *walk, Hazards a, Hazards b, const Node *gate);
 /* Those that the source has vouched for so far. Otherwise all that can be proved: true if none is
  * left. */
 void drop_matched_hazards(Walk *walk, Path *path);
@@ -148,6 +162,7 @@ void write_both(Walk *walk, Path *path);
 /* False, with the path where it was, if they do not match. */
 bool call_both(Walk *walk, Path *path);
 bool call_in_source(Walk *walk, Path *path);
+bool call_in_target(Walk *walk, Path *path);
 bool return_both(Walk *walk, Path *path);
 
 /* fills.c. Of the source's next store: false unless it adds an element to what a loop fills. */
