@@ -232,6 +232,28 @@ static const Node *address(Graph *graph, const Value *like, const Node *const *i
     return pointer;
 }
 
+/* Two short steps in one direction wrap just if their sum does. NULL if it is no such pair. */
+static const Node *in_one_step(Graph *graph, const Value *like, const Node *inner, const Node *step)
+{
+    if (!node_is_integer(step) || !node_is(inner, OP_ADD) || like->type->bits < 32 ||
+        !node_is_integer(node_operand(inner, 1)))
+        return NULL;
+    int64_t first = signed_word(node_word(node_operand(inner, 1)), like->type->bits),
+            second = signed_word(node_word(step), like->type->bits);
+    Value both = *like;
+    both.text = NULL;
+    bool rises = first > 0 && second > 0 && is_small(first) && is_small(second);
+    bool falls =
+        first < 0 && second < 0 && is_small(-(uint64_t)first) && is_small(-(uint64_t)second);
+    if ((inner->value.flags & ~like->flags) ||
+        (both.flags & ~(inner->value.flags | inner->needless_flags)) ||
+        !(rises || (falls && !(both.flags & FLAG_NUW))))
+        return NULL;
+    return node_operation(
+        graph, &both,
+        (const Node *[]){node_operand(inner, 0), node_integer(graph, like->type, first + second)});
+}
+
 static const Node *extracted(Graph *graph, const Value *like, const Node *whole)
 {
     while (like->index_count == 1 && node_is(whole, OP_INSERTVALUE) &&
@@ -357,9 +379,9 @@ const Node *node_operation(Graph *graph, const Value *operation, const Node *con
     if (operation->attributes || operation->operand_attributes)
         return node_verbatim(graph, operation, operands);
     const Value plain = plainest(operation, operands), *like = &plain;
-    const Node *constant = folded(graph, like, operands);
-    if (constant)
-        return constant;
+    const Node *simpler = folded(graph, like, operands);
+    if (simpler)
+        return simpler;
     switch (like->opcode) {
     case OP_ICMP:
         return is_condition(like->type) ? comparison(graph, like, operands)
@@ -393,6 +415,9 @@ const Node *node_operation(Graph *graph, const Value *operation, const Node *con
             return operands[0];
         if (node_is_integer(operands[0]) && !node_word(operands[0]))
             return operands[1];
+        simpler = in_one_step(graph, like, operands[0], operands[1]);
+        if (simpler)
+            return simpler;
         break;
     case OP_ZEXT:
     case OP_SEXT:

@@ -342,9 +342,32 @@ static void check_symbol(Walk *walk, Path *path, const LoopCut *cut, const LoopV
         check_confinement(walk, path, variable);
 }
 
+static const Node *as_integer(Graph *graph, const Node *node)
+{
+    const Type *type = node->value.type;
+    return type->kind == TYPE_POINTER
+               ? node_cast(graph, OP_PTRTOINT, node, bits_type(graph, type->bits))
+               : node;
+}
+
+static const Node *leaves_whole_rounds(Graph *graph, const LoopBound *bound, const Node *now)
+{
+    const Node *ends[2] = {as_integer(graph, now), as_integer(graph, bound->limit)};
+    const Type *type = ends[0]->value.type;
+    bool rises = bound->variable->stride > 0;
+    const Node *way = node_binary(graph, OP_SUB, ends[rises], ends[!rises]);
+    way = node_binary(graph, OP_ADD, way, node_integer(graph, type, bound->slack));
+    bool is_power = !(bound->modulus & (bound->modulus - 1));
+    const Node *rest = node_binary(graph, is_power ? OP_AND : OP_UREM, way,
+                                   node_integer(graph, type, bound->modulus - is_power));
+    return node_compare(graph, HOLDS_IF_LESS, rest, node_integer(graph, type, bound->grain));
+}
+
 static const Node *bound_on(Walk *walk, const Path *path, const LoopCut *cut,
                             const LoopBound *bound)
 {
+    if (bound->modulus)
+        return leaves_whole_rounds(walk->graph, bound, tied_on(walk, path, cut, bound->variable));
     const Node *limit = bound->pacer ? paced_by(walk, bound->variable, bound->pacer,
                                                 tied_on(walk, path, cut, bound->pacer))
                                      : bound->limit;
@@ -365,9 +388,10 @@ static void try_bound(Walk *walk, Path *path, LoopCut *cut, LoopBound bound)
         if (cut->bounds.items[i].variable->node == bound.variable->node &&
             cut->bounds.items[i].limit == bound.limit &&
             cut->bounds.items[i].pacer == bound.pacer &&
+            cut->bounds.items[i].modulus == bound.modulus &&
             cut->bounds.items[i].predicate == bound.predicate)
             return;
-    bound.key = hash_mix(bound.key, bound.predicate);
+    bound.key = hash_mix(bound.key, bound.predicate + (bound.modulus << 8) + (bound.slack << 32));
     if (!has_failed(walk, bound.key) && bound_holds(walk, path, cut, &bound))
         VEC_PUSH(walk->arena, cut->bounds, bound);
 }
@@ -393,6 +417,29 @@ static const LoopVariable *variable_behind(const LoopCut *cut, Side side, const 
     return NULL;
 }
 
+/* An unrolled loop tests for its end only once a round, as the source's rounds that are left make
+ * whole ones. The test may be of the counter or of its next value, and strict or not. */
+static void guess_whole_rounds(Walk *walk, Path *path, LoopCut *cut, LoopBound bound,
+                               const Value *comparison)
+{
+    uint64_t step = (uint64_t)llabs(bound.variable->stride), round = step * cut->pace;
+    const Type *type = bound.variable->value->type;
+    if (cut->pace == 1 || bound.variable->side != SOURCE || !step || type->bits > 64)
+        return;
+    bool is_exact =
+        !(comparison->predicate & HOLDS_IF_LESS) == !(comparison->predicate & HOLDS_IF_GREATER);
+    /* Of a step that is no power of two, that part is enough unless the pace is none either. */
+    bound.modulus = cut->pace & (cut->pace - 1) ? round : round & -round;
+    bound.grain = is_exact ? 1 : step;
+    bound.predicate = 0;
+    const uint64_t slacks[] = {bound.grain - 1, bound.grain - 1 + step, bound.grain,
+                               bound.grain + step};
+    for (size_t i = 0; i < (is_exact ? 2 : COUNT_OF(slacks)); i++) {
+        bound.slack = slacks[i];
+        try_bound(walk, path, cut, bound);
+    }
+}
+
 static void guess_from_comparison(Walk *walk, Path *path, LoopCut *cut, Side side,
                                   const Value *comparison)
 {
@@ -406,6 +453,7 @@ static void guess_from_comparison(Walk *walk, Path *path, LoopCut *cut, Side sid
         LoopBound bound = {variable, comparison->predicate & COMPARES_SIGNED,
                            node_of(walk, path, side, limit),
                            .key = hash_mix(variable->key, comparison->id)};
+        guess_whole_rounds(walk, path, cut, bound, comparison);
         if (variable->stride >= 0)
             try_bounds(walk, path, cut, bound, true);
         if (variable->stride <= 0)

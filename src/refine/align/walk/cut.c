@@ -3,6 +3,8 @@
 #include "refine/align/graph/attributes.h"
 #include "refine/align/graph/calls.h"
 
+#include <stdlib.h>
+
 enum { GUESS_INVARIANT = 200 };
 enum { MOST_WALKS = 30, MOST_CUTS = 20000, MOST_UNROLLED = 32 };
 
@@ -91,6 +93,26 @@ static bool may_release(const Survey *survey, const Block *header)
     return false;
 }
 
+static uint32_t pace_of(const LoopCut *cut)
+{
+    int64_t pace = 1;
+    for (uint32_t i = 0; i < cut->variables.count; i++) {
+        const LoopVariable *variable = cut->variables.items[i], *leader = variable->leader;
+        if (leader && variable->tie != TIE_OFFSET && variable->stride &&
+            llabs(leader->stride) / llabs(variable->stride) > pace)
+            pace = llabs(leader->stride) / llabs(variable->stride);
+    }
+    return pace > MOST_UNROLLED ? 1 : (uint32_t)pace;
+}
+
+bool has_done_its_rounds(const Walk *walk, const Path *path)
+{
+    const LoopCut *cut = walk->region->cut;
+    return cut && cut->headers[SOURCE] == path->cursors[SOURCE].block &&
+           path->cursors[SOURCE].jumps > cut->cursors[SOURCE].jumps &&
+           path->rounds + 1 >= cut->pace;
+}
+
 /* Leaves the path at the start of an arbitrary round. */
 static LoopCut *cut_loop(Walk *walk, Path *path, const Block *theirs)
 {
@@ -104,6 +126,7 @@ static LoopCut *cut_loop(Walk *walk, Path *path, const Block *theirs)
         find_variables(walk, path, cut, TARGET);
     find_variables(walk, path, cut, SOURCE);
     choose_ties(walk, path, cut);
+    cut->pace = pace_of(cut);
     find_mirrors(walk, path, cut);
     find_fills(walk, path, cut);
     if (walk->guesses_bounds)
@@ -222,6 +245,7 @@ static void enter_loop(Walk *walk, Path *path, const Block *header)
     }
     for (uint32_t i = 0; !walk->stuck && i < exits.count; i++) {
         exits.items[i]->cursors[SOURCE].may_spin |= path->cursors[SOURCE].may_spin;
+        exits.items[i]->has_left_heir = walk->heirs[path->cursors[SOURCE].block->index] > 1;
         enqueue(walk, exits.items[i]);
     }
     if (walk->stuck && header && is_last_try && path->history.pending[TARGET].count &&
@@ -374,7 +398,8 @@ static bool has_writes(const Survey *survey, const Block *header, bool *has_resu
     return writes;
 }
 
-/* A short loop that does anything is better run to its end. */
+/* A short loop that does anything is better run to its end. If the target has grown without it,
+ * it was short. */
 bool meet_lone_loop(Walk *walk, Path *path)
 {
     const Survey *survey = walk->surveys[SOURCE];
@@ -387,7 +412,8 @@ bool meet_lone_loop(Walk *walk, Path *path)
     bool has_results = false,
          writes = walk->heirs[header->index] || has_writes(survey, header, &has_results);
     if (writes || walk->cut_count >= MOST_CUTS ||
-        (has_results && likely_rounds(survey, header) <= MOST_UNROLLED))
+        (has_results && (likely_rounds(survey, header) <= MOST_UNROLLED ||
+                         walk->surveys[TARGET]->branch_count > survey->branch_count)))
         return false;
     enter_loop(walk, path, NULL);
     return true;

@@ -62,6 +62,9 @@ typedef struct LoopBound {
     const Node *limit;
     uint64_t key;
     const LoopVariable *pacer;
+    /* With a modulus, it says instead that the way to the limit, plus `slack`, leaves a remainder
+     * below `grain`. */
+    uint64_t modulus, slack, grain;
 } LoopBound;
 
 /* The target's memset or memcpy, and the source's store that does the same bit by bit. */
@@ -77,6 +80,7 @@ struct LoopCut {
     uint64_t key;
     const Block *headers[SIDES];
     uint32_t newest; /* of the nodes from before the loop */
+    uint32_t pace;   /* how many rounds of the source one of the target seems to be */
     Cursor cursors[SIDES];
     Table outside[SIDES]; /* the values on entry */
     History history;

@@ -1,5 +1,5 @@
 /* Which path goes next, and which of its two functions. */
-#include "refine/align/walk/walk.h"
+#include "refine/align/walk/cut.h"
 
 #include "ir/same.h"
 
@@ -135,6 +135,15 @@ static int by_parting(const void *a, const void *b)
     return compare_knowledge(&(*(Path *const *)a)->knowledge, &(*(Path *const *)b)->knowledge);
 }
 
+/* What each knows of the rounds that are left would be lost in a join. */
+static bool is_between_heirs(const Walk *walk, const Path *path)
+{
+    return is_at_header(walk, path, SOURCE) &&
+           walk->heirs[path->cursors[SOURCE].block->index] > 1 &&
+           (!walk->region->cut ||
+            walk->region->cut->headers[SOURCE] != path->cursors[SOURCE].block);
+}
+
 /* Those that parted last are joined first, which keeps the gates short. */
 static Path *next_path(Walk *walk)
 {
@@ -143,6 +152,8 @@ static Path *next_path(Walk *walk)
         if (compare_paths(walk, walk->region->queue.items[i], walk->region->queue.items[first]) < 0)
             first = i;
     Path *path = take_out(walk, first);
+    if (is_between_heirs(walk, path))
+        return path;
     for (uint32_t i = walk->region->queue.count; i--;)
         if (!compare_paths(walk, walk->region->queue.items[i], path))
             settle_for_join(walk, path, walk->region->queue.items[i]);
@@ -173,6 +184,7 @@ static Path *next_path(Walk *walk)
 static void release(Walk *walk, Path *path, Side side)
 {
     const Block *block = path->cursors[side].block;
+    path->has_left_heir &= side == TARGET;
     if (side == SOURCE && is_at_header(walk, path, SOURCE)) {
         if (meet_lone_loop(walk, path))
             return;
@@ -286,7 +298,9 @@ static bool catch_up(Walk *walk, Path *path)
     if (is_branch(theirs))
         return (path->lone_forks ? follow_source(walk, path)
                                  : take_known_branch(walk, path, TARGET)) ||
-               (heirs > 1 && !is_exiting(walk->surveys[TARGET], theirs->block) &&
+               (heirs > 1 &&
+                (!is_exiting(walk->surveys[TARGET], theirs->block) ||
+                 has_done_its_rounds(walk, path)) &&
                 branch_alone(walk, path, TARGET));
     if (!is_write(theirs) || !heads_for_loop(walk, path) ||
         (heirs > 1 && role_at(walk, path, TARGET)->loop == theirs->block))
@@ -313,6 +327,12 @@ static bool move_freely(Walk *walk, Path *path)
     return false;
 }
 
+/* Past a loop of the source, the target may have yet to pass by the other loops that came of it. */
+static bool passes_heirs(Walk *walk, Path *path)
+{
+    return path->has_left_heir && path->cursors[SOURCE].waits && follow_source(walk, path);
+}
+
 /* Where jumps were threaded, the target waits at a join that the source has yet to get to. */
 static bool follows_known_branch(Walk *walk, Path *path)
 {
@@ -333,7 +353,7 @@ static void step(Walk *walk, Path *path)
                catch_up(walk, path)) {
         return;
     } else if (path->cursors[SOURCE].waits || path->cursors[TARGET].waits) {
-        if (!follows_known_branch(walk, path))
+        if (!follows_known_branch(walk, path) && !passes_heirs(walk, path))
             release(walk, path, side_to_release(walk, path));
     } else if (!step_blocked(walk, path)) {
         give_up(walk, path);

@@ -35,6 +35,7 @@ typedef struct Path {
     Nodes freezes[SIDES];  /* the last few; of the source's, those that the target has not taken */
     const Block *uncut;    /* a loop of the source that it has entered, and is yet to be cut */
     const Block *unrolled; /* a short loop of the target that gets no cut */
+    bool has_left_heir;    /* one of several, and the source has passed no join since */
     uint32_t rounds;       /* how often the source has passed a header since the last cut */
     /* Since the target last took a branch: how often the source has forked without it, and how many
      * headers it has passed after that. */
@@ -172,6 +173,8 @@ bool extend_fill(Walk *walk, Path *path, const Node *store);
 void reach_header(Walk *walk, Path *path);
 /* Of the region's loop. */
 bool is_within_cut(const Walk *walk, const Path *path, Side side);
+/* The source stands at a header. Has it gone round as often as one round of the target needs? */
+bool has_done_its_rounds(const Walk *walk, const Path *path);
 /* Is it of a loop that only the source has? */
 bool is_lone(const LoopCut *cut);
 /* The source stands at a header. False, with nothing done, unless its loop is such a one. */
