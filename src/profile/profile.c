@@ -20,6 +20,7 @@ typedef struct WeightComparison {
     Deadline deadline;
     Decisions source, target;
     const bool *has_heir; /* by decision of the source */
+    bool is_large;
 } WeightComparison;
 
 const char *profile_name(ProfileVerdict verdict)
@@ -103,7 +104,10 @@ static WeightFinding judge(const WeightComparison *comparison, const Value *deci
         const Value *original = source->list.items[i];
         Relation relation =
             relation_of_shapes(shape_of(source, original), shape_of(target, decision));
-        bool asks = proofs == PROOFS_ALL || (proofs && !comparison->has_heir[i]);
+        bool asks = proofs == PROOFS_ALL ||
+                    (proofs && !comparison->has_heir[i] &&
+                     (!comparison->is_large ||
+                      shape_of(source, original).support == shape_of(target, decision).support));
         if (!relation && asks && (is_weighted(original) || !is_weighted(decision)))
             relation =
                 prove_relation(comparison->solver, &source->conditions, original->operands[0],
@@ -147,13 +151,13 @@ static bool merges_branches(const WeightComparison *comparison, const Value *dec
 }
 
 /* In a large function, a decision that is plainly still there is looked for in others only where
- * that could withdraw a warning. */
-static const bool *find_heirs(Arena *arena, const WeightComparison *comparison, bool is_large)
+ * that could withdraw a warning. So is any decision in one that depends on other values. */
+static const bool *find_heirs(Arena *arena, const WeightComparison *comparison)
 {
     const Decisions *source = &comparison->source, *target = &comparison->target;
     bool *has_heir = NEW_ARRAY(arena, bool, source->list.count + 1);
     Map shapes = {.arena = arena};
-    for (uint32_t i = 0; is_large && i < target->list.count; i++)
+    for (uint32_t i = 0; comparison->is_large && i < target->list.count; i++)
         map_put(&shapes, shape_of(target, target->list.items[i]).hash, true);
     for (uint32_t i = 0; i < source->list.count; i++)
         has_heir[i] = map_get(&shapes, shape_of(source, source->list.items[i]).hash);
@@ -185,12 +189,12 @@ Profile compare_profiles(Solver *solver, Arena *arena, const Function *source,
     bool is_large = source->value_count > LARGE_FUNCTION;
     if (is_large && deadline_left(deadline) > seconds_when_large)
         deadline = deadline_in(seconds_when_large);
-    WeightComparison comparison = {.solver = solver, .deadline = deadline};
+    WeightComparison comparison = {.solver = solver, .deadline = deadline, .is_large = is_large};
     if (list_decisions(&scratch, source, &comparison.source)) {
         list_decisions(&scratch, target, &comparison.target);
         comparison.source.conditions = conditions_of(&scratch, source);
         comparison.target.conditions = conditions_of(&scratch, target);
-        comparison.has_heir = find_heirs(&scratch, &comparison, is_large);
+        comparison.has_heir = find_heirs(&scratch, &comparison);
     }
     Profile worst = compare_switches(arena, source, target);
     for (uint32_t i = 0; i < comparison.target.list.count && worst.verdict != PROFILE_WRONG; i++) {

@@ -72,26 +72,17 @@ static json_t *check_batch(const Worker *worker, selcheck_batch *batch, double t
         return unreadable_step(batch);
     selcheck_set_timeout(worker->context, timeout);
     channel_extend(worker->channel, timeout + (with_repairs * options->repair_timeout));
-    const selcheck_rewrite *rewrite = selcheck_rewrite_at(batch, 0);
-    char *key = cache_key(worker, &(Opened){.batch = batch}, 0);
-    json_t *json = key ? cache_find(options, key, rewrite) : NULL;
-    if (!json) {
-        selcheck_result *result = selcheck_check(batch, 0);
-        if (with_repairs)
-            selcheck_find_repairs(result, options->repair_timeout);
-        json = json_of_result(result);
-        if (key)
-            cache_store(options, key, json);
-        selcheck_result_free(result);
-    }
-    free(key);
+    selcheck_result *result = selcheck_check(batch, 0);
+    if (with_repairs)
+        selcheck_find_repairs(result, options->repair_timeout);
+    json_t *json = json_of_result(result);
+    selcheck_result_free(result);
     attach_ir(worker, batch, 0, false, json);
     return json;
 }
 
-static json_t *check_unsaved(const Worker *worker, const StepJob *step)
+static json_t *check_anew(const Worker *worker, const StepJob *step, const char *file)
 {
-    const char *file = worker->inputs->items[step->input].first.path;
     selcheck_batch *batch = read_step(worker, step, file, file);
     char *name = formatted("%s.%u", step->function, step->position);
     Scripts scripts = {worker, &(selcheck_rewrite){.name = name, .file = file}, 0};
@@ -101,6 +92,23 @@ static json_t *check_unsaved(const Worker *worker, const StepJob *step)
     selcheck_set_smt_handler(worker->context, NULL, NULL);
     free(name);
     selcheck_batch_free(batch);
+    return result;
+}
+
+static json_t *check_unsaved(const Worker *worker, const StepJob *step)
+{
+    const char *file = worker->inputs->items[step->input].first.path;
+    char *key = cache_key_of_texts(
+        worker, (const char *const[]){step->function, step->before, step->after, NULL});
+    json_t *result = key ? cache_find(worker->options, key,
+                                      &(selcheck_rewrite){.name = step->function, .file = file})
+                         : NULL;
+    if (!result) {
+        result = check_anew(worker, step, file);
+        if (key)
+            cache_store(worker->options, key, result);
+    }
+    free(key);
     /* No file holds those lines. */
     json_object_del(result, "at");
     json_object_del(result, "target");

@@ -4,7 +4,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-enum { SERIAL_DIGITS = 32 };
+enum { SERIAL_DIGITS = 32, LONGEST_LINE = 4096 };
 
 /* NULL unless the file holds just this text after its serial number. */
 static char *stored_serial(const char *path, const char *text)
@@ -47,11 +47,16 @@ static char *serial_of(void *directory, const char *text)
     return serial;
 }
 
+/* These need more of a check than its result. */
+static bool is_bypassed(const Options *options)
+{
+    return !options->cache || options->emit_ll || options->emit_smt || options->advice;
+}
+
 char *cache_key(const Worker *worker, const Opened *opened, size_t index)
 {
     const Options *options = worker->options;
-    /* These need more of a check than its result. */
-    if (!options->cache || options->emit_ll || options->emit_smt || options->advice)
+    if (is_bypassed(options))
         return NULL;
     char *content = selcheck_rewrite_key(opened->batch, index, SELCHECK_CONTENT, serial_of,
                                          (void *)options->cache);
@@ -59,6 +64,45 @@ char *cache_key(const Worker *worker, const Opened *opened, size_t index)
         content ? formatted("%s\n%s", selcheck_context_key(worker->context), content) : NULL;
     free(content);
     return key;
+}
+
+/* Each line has a mark before it, which tells it from a serial number. */
+static bool append_lines(Buffer *key, const char *directory, const char *text)
+{
+    for (const char *line = text, *end; *line; line = end) {
+        end = strchrnul(line, '\n');
+        end += *end != '\0';
+        bool is_long = end - line > LONGEST_LINE;
+        buffer_append(key, is_long ? "=" : " ", 1);
+        if (!is_long) {
+            buffer_append(key, line, (size_t)(end - line));
+            continue;
+        }
+        char *copy = formatted("%.*s", (int)(end - line), line);
+        char *serial = serial_of((void *)directory, copy);
+        free(copy);
+        if (!serial)
+            return false;
+        buffer_append(key, serial, SERIAL_DIGITS);
+        free(serial);
+    }
+    buffer_append(key, "\n.", 2);
+    return true;
+}
+
+char *cache_key_of_texts(const Worker *worker, const char *const *texts)
+{
+    if (is_bypassed(worker->options))
+        return NULL;
+    Buffer key = {0};
+    bool is_whole =
+        append_lines(&key, worker->options->cache, selcheck_context_key(worker->context));
+    for (; is_whole && *texts; texts++)
+        is_whole = append_lines(&key, worker->options->cache, *texts);
+    if (is_whole)
+        return key.bytes;
+    free(key.bytes);
+    return NULL;
 }
 
 static char *entry_path(const Options *options, const char *key)

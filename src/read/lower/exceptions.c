@@ -40,6 +40,7 @@ static bool is_idle(LLVMValueRef instruction)
 {
     static const char name[] = "llvm.lifetime.end";
     return LLVMIsAExtractValueInst(instruction) || LLVMIsAInsertValueInst(instruction) ||
+           LLVMIsAPHINode(instruction) ||
            (LLVMIsAIntrinsicInst(instruction) &&
             LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)) ==
                 LLVMLookupIntrinsicID(name, strlen(name)));
@@ -50,38 +51,64 @@ static bool is_member(LLVMValueRef instruction, unsigned index)
     return LLVMGetNumIndices(instruction) == 1 && LLVMGetIndices(instruction)[0] == index;
 }
 
-/* Front ends take an exception apart, and put it together again. */
-static bool is_exception_of(LLVMValueRef value, LLVMValueRef pad)
+enum { MOST_JUMPS = 8 };
+
+/* The blocks from a landing pad on, each of which jumps to the next. */
+typedef struct Unwinding {
+    LLVMBasicBlockRef blocks[MOST_JUMPS + 1];
+    unsigned count;
+} Unwinding;
+
+/* What a phi of one of those blocks takes on that way. */
+static LLVMValueRef value_on(const Unwinding *way, LLVMValueRef value)
 {
+    for (unsigned at = way->count - 1; at; at--) {
+        LLVMValueRef phi = LLVMIsAPHINode(value);
+        for (unsigned i = 0;
+             phi && LLVMGetInstructionParent(phi) == way->blocks[at] && i < LLVMCountIncoming(phi);
+             i++)
+            if (LLVMGetIncomingBlock(phi, i) == way->blocks[at - 1])
+                value = LLVMGetIncomingValue(phi, i);
+    }
+    return value;
+}
+
+/* Front ends take an exception apart, and put it together again. */
+static bool is_exception_of(const Unwinding *way, LLVMValueRef value, LLVMValueRef pad)
+{
+    value = value_on(way, value);
     if (value == pad || LLVMTypeOf(value) != LLVMTypeOf(pad) ||
         LLVMGetTypeKind(LLVMTypeOf(pad)) != LLVMStructTypeKind)
         return value == pad;
     for (unsigned i = LLVMCountStructElementTypes(LLVMTypeOf(pad)); i--;) {
-        LLVMValueRef member = LLVMIsAInsertValueInst(value) ? LLVMGetOperand(value, 1) : NULL;
+        LLVMValueRef member =
+            LLVMIsAInsertValueInst(value) ? value_on(way, LLVMGetOperand(value, 1)) : NULL;
         if (!member || !is_member(value, i) || !LLVMIsAExtractValueInst(member) ||
-            !is_member(member, i) || LLVMGetOperand(member, 0) != pad)
+            !is_member(member, i) || value_on(way, LLVMGetOperand(member, 0)) != pad)
             return false;
         value = LLVMGetOperand(value, 0);
     }
     return true;
 }
 
+/* A way that ends in a resume has no cycle, so each of its values is computed once. */
 static bool only_resumes(LLVMValueRef invoke)
 {
-    enum { MOST_JUMPS = 8 };
     LLVMValueRef pad = LLVMGetFirstInstruction(LLVMGetUnwindDest(invoke));
     if (!LLVMIsALandingPadInst(pad) || LLVMGetNumClauses(pad))
         return false;
+    Unwinding way = {{LLVMGetUnwindDest(invoke)}, 1};
     LLVMValueRef next = LLVMGetNextInstruction(pad);
-    for (unsigned jumps = 0; jumps < MOST_JUMPS; jumps++) {
+    while (way.count <= MOST_JUMPS) {
         while (is_idle(next))
             next = LLVMGetNextInstruction(next);
         if (!LLVMIsATerminatorInst(next) || LLVMGetNumOperands(next) != 1 ||
             LLVMGetNumSuccessors(next) != 1)
             break;
-        next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0));
+        way.blocks[way.count] = LLVMGetSuccessor(next, 0);
+        next = LLVMGetFirstInstruction(way.blocks[way.count++]);
     }
-    return LLVMIsAResumeInst(next) && is_exception_of(LLVMGetOperand(next, 0), pad);
+    return LLVMIsAResumeInst(next) && is_exception_of(&way, LLVMGetOperand(next, 0), pad);
 }
 
 typedef struct InvokeTally {

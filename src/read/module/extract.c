@@ -6,8 +6,7 @@
 
 typedef enum Need { NOT_NEEDED, NEEDED_BY_NAME, NEEDED_AS_DEFINITION, NEEDED_WHOLE } Need;
 
-/* A definition's header, without what only a definition may have. */
-static const char *declaration_of(Arena *arena, const Entity *definition)
+const char *declaration_of(Arena *arena, const Entity *definition)
 {
     Lexer lexer = entity_lexer(definition);
     lexer.end = definition->body;

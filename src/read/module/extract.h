@@ -32,6 +32,8 @@ bool is_extracted(const Extraction *extraction, const Entity *entity);
 void extract_references(Extraction *extraction, const char *text);
 /* Puts the entities in the order of the text, after any of the two above. */
 void sort_extraction(Extraction *extraction);
+/* A definition's header, without what only a definition may have. */
+const char *declaration_of(Arena *arena, const Entity *definition);
 const char *extracted_text(const Extraction *extraction, const Entity *entity);
 
 #endif

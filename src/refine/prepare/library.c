@@ -1,6 +1,9 @@
-/* What an optimizer knows of calls of the C library. */
+/* What an optimizer knows of calls of the C library, and of allocators. */
+#include "ir/fold.h"
 #include "ir/same.h"
 #include "refine/prepare/prepare.h"
+
+#include <stdlib.h>
 
 static bool calls_library(const Value *value, const char *name)
 {
@@ -144,6 +147,69 @@ void mark_string_arguments(Preparation *preparation)
             attributes_join(value_attributes,
                             draft_attributes(&draft, draft.values[call->id], (int32_t)i), &string);
         }
+    }
+    if (draft.function)
+        preparation->source = draft.function;
+}
+
+/* 0 unless that operand is a constant. */
+static uint64_t constant_operand(const Value *call, unsigned long index)
+{
+    const Value *operand = index < call->operand_count ? call->operands[index] : NULL;
+    return operand && operand->kind == VALUE_BITS && is_word(operand->type)
+               ? bits_low(operand->bits)
+               : 0;
+}
+
+static uint64_t allocated_size(const Value *call)
+{
+    static const char name[] = "allocsize(";
+    Texts texts = call->call->effects.opaque;
+    for (uint32_t i = 0; i < texts.count; i++) {
+        if (strncmp(texts.items[i], name, strlen(name)) != 0)
+            continue;
+        char *rest;
+        uint64_t size = constant_operand(call, strtoul(texts.items[i] + strlen(name), &rest, 10));
+        uint64_t count = *rest == ',' ? constant_operand(call, strtoul(rest + 1, NULL, 10)) : 1;
+        return size <= INT32_MAX && count <= INT32_MAX && size * count <= INT32_MAX ? size * count
+                                                                                    : 0;
+    }
+    return 0;
+}
+
+/* What allocsize and allocalign say of a result. A null that is poison must not become undefined.
+ */
+static Attributes allocated_by(const Value *call)
+{
+    const Attributes *given = attributes_or_none(call->attributes);
+    Attributes result = {0};
+    if (call->opcode != OP_CALL || call->type->kind != TYPE_POINTER ||
+        call->type->index_bits < 32 || (!given->noundef && (given->nonnull || given->align)))
+        return result;
+    *(given->nonnull ? &result.dereferenceable : &result.dereferenceable_or_null) =
+        allocated_size(call);
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        uint64_t align = constant_operand(call, i);
+        if (same_text(attributes_of_operand(call, i)->abi, "allocalign") && align <= INT32_MAX &&
+            !(align & (align - 1)))
+            result.align = align;
+    }
+    return result;
+}
+
+void mark_allocations(Preparation *preparation)
+{
+    const Function *source = preparation->source;
+    Draft draft = {0};
+    FOR_EACH_INSTRUCTION (source, call) {
+        Attributes result = allocated_by(call);
+        if (!(result.align | result.dereferenceable | result.dereferenceable_or_null) ||
+            attributes_are_implied(value_attributes, &result, attributes_or_none(call->attributes)))
+            continue;
+        if (!draft.function)
+            draft = draft_of(preparation->arena, source);
+        attributes_join(value_attributes,
+                        draft_attributes(&draft, draft.values[call->id], OF_RESULT), &result);
     }
     if (draft.function)
         preparation->source = draft.function;

@@ -81,7 +81,6 @@ static const CallSites *checked_calls(const Linking *linking, const Entity *func
     return sites;
 }
 
-/* In its own step it has one header, which cannot both give a claim and ask for it. */
 static bool calls_itself(const Linking *linking, const Entity *function, Moment moment)
 {
     Lexer rest = {.at = function->body, .end = function->end};
@@ -219,8 +218,8 @@ static bool find_interface(Linking *linking, Interface *interface)
     const Prototype *before = &interface->headers[BEFORE], *after = &interface->headers[AFTER];
     const NameMap locals[MOMENTS] = {*locals_of(linking, interface->function.before),
                                      *locals_of(linking, interface->function.after)};
-    bool is_recursive = calls_itself(linking, interface->function.before, BEFORE) ||
-                        calls_itself(linking, interface->function.after, AFTER);
+    interface->is_recursive = calls_itself(linking, interface->function.before, BEFORE) ||
+                              calls_itself(linking, interface->function.after, AFTER);
     interface->parameters = NEW_ARRAY(arena, LinkedParameter, before->list.count + 1);
     interface->lost_parameters = after->list.count < before->list.count;
     interface->lost_result = strcmp(before->result.type, after->result.type) != 0;
@@ -228,18 +227,19 @@ static bool find_interface(Linking *linking, Interface *interface)
     if (before->list.count > MOST_PARAMETERS || after->list.count > before->list.count ||
         !place_parameters(arena, interface, locals) ||
         (interface->lost_result && strcmp(after->result.type, "void") != 0) ||
-        (has_lost && (is_recursive || !may_lose_parts(linking, interface))))
+        (has_lost && !may_lose_parts(linking, interface)))
         return false;
     for (uint32_t i = 0; i < before->list.count; i++) {
         LinkedParameter *parameter = &interface->parameters[i];
         const Passed *kept = parameter->place < 0 ? NULL : &after->list.items[parameter->place];
-        parameter->is_ignored = !kept || (!is_recursive && allows_poison(kept->attributes) &&
-                                          !occurrences(&locals[AFTER], kept->value));
+        parameter->is_ignored =
+            !kept || (!interface->is_recursive && allows_poison(kept->attributes) &&
+                      !occurrences(&locals[AFTER], kept->value));
     }
     if (has_lost)
         return true;
     if (interface->sites && has_same_attributes(arena, interface, "nonnull range")) {
-        interface->has_new_facts = !is_recursive && !has_same_attributes(arena, interface, "");
+        interface->has_new_facts = !has_same_attributes(arena, interface, "");
         find_constant_arguments(linking, interface, &locals[AFTER]);
     }
     find_constant_result(linking, interface);
@@ -267,11 +267,6 @@ const Interface *interface_of(Linking *linking, const char *name)
     found.answers_for_calls = answers_for_calls(linking, &found);
     *interface = found;
     return interface;
-}
-
-static bool binds_callers(const Interface *interface)
-{
-    return interface->has_new_facts || interface->lost_parameters || interface->lost_result;
 }
 
 Map find_bound_callers(Linking *linking)

@@ -36,11 +36,16 @@ typedef struct Interface {
     const CallSites *sites;      /* NULL unless the later dump shows all of them, each in a step */
     LinkedParameter *parameters; /* by the earlier list */
     bool has_new_facts;          /* nonnull or range, on parameters that are otherwise the same */
-    bool lost_parameters, lost_result;
+    bool lost_parameters, lost_result, is_recursive;
     const char *constant_result; /* or NULL */
     bool answers_for_calls;      /* its step covers every call that an earlier caller makes */
     bool returns_poison;         /* in its place, which no call minds */
 } Interface;
+
+static inline bool binds_callers(const Interface *interface)
+{
+    return interface->has_new_facts || interface->lost_parameters || interface->lost_result;
+}
 
 /* interface.c. `calls` are those of the later dump. */
 Linking *linking_new(Arena *arena, const Outline *before, const Outline *after,

@@ -3,6 +3,7 @@
  * told what the other steps check: its own constant arguments and new facts, and the results of its
  * callees. */
 #include "read/dumps/linked/linked.h"
+#include "read/module/extract.h"
 #include "read/text/repair.h"
 
 static TextEdit begin(const Linking *linking, const char *text)
@@ -241,6 +242,32 @@ static const char *earlier_definition(Linking *linking, const Interface *own, co
                                    : text;
 }
 
+static const char *with_name_replaced(Linking *linking, const Entity *function, Moment moment,
+                                      const char *text, Lexer rest)
+{
+    TextEdit edit = begin(linking, text);
+    const char *start;
+    for (const Entity *named;
+         (named = next_mention(linking->arena, linking->dumps[moment], &rest, &start));)
+        if (named == function)
+            edit_replace(&edit, start, rest.at, "@\"the same function\"");
+    return finish(&edit);
+}
+
+/* One header cannot both give a claim and ask for it. So a function calls a declaration in place of
+ * itself, as its other callers do. It is not used in any other way, as all its calls are known. */
+static const char *without_recursion(Linking *linking, const Entity *function, Moment moment,
+                                     const char *text)
+{
+    const char *declared = declaration_of(linking->arena, function);
+    const char *restated = restated_declaration(linking, function->name, declared, moment);
+    declared = restated ? restated : declared;
+    return arena_printf(
+        linking->arena, "%s\n\n%s",
+        with_name_replaced(linking, function, moment, text, body_of(text)),
+        with_name_replaced(linking, function, moment, declared, string_lexer(declared)));
+}
+
 const char *restated_definition(Linking *linking, EntityPair function, Moment moment)
 {
     const Entity *entity = moment == BEFORE ? function.before : function.after;
@@ -249,6 +276,8 @@ const char *restated_definition(Linking *linking, EntityPair function, Moment mo
     const Interface *own = interface_of(linking, entity->name);
     const char *restated = moment == BEFORE ? earlier_definition(linking, own, function.after, text)
                                             : later_definition(linking, own, text);
+    if (own && own->is_recursive && binds_callers(own))
+        return without_recursion(linking, entity, moment, restated);
     return restated == text ? NULL : restated;
 }
 

@@ -142,6 +142,13 @@ bool may_capture(const Value *call, uint32_t operand)
            (CAPTURE_PROVENANCE & ~(passed->denied_captures & passed->denied_return_captures));
 }
 
+bool is_only_read(const Value *call, uint32_t operand)
+{
+    return call->opcode == OP_CALL &&
+           (attributes_of_operand(call, operand)->denied_access & ACCESS_WRITE) &&
+           !may_capture(call, operand);
+}
+
 const Value *without_tail(Arena *arena, const Value *operation)
 {
     Value *copy = arena_copy(arena, operation, sizeof *operation);
@@ -188,18 +195,26 @@ bool operation_may_write_to(const Value *operation, Location location)
            !(operation->call->effects.denied[location] & ACCESS_WRITE);
 }
 
-bool reads_freely(const Function *function)
+bool limits_reads(const Function *function)
 {
     if ((function->effects.denied[LOCATION_ARGUMENTS] | function->effects.denied[LOCATION_OTHER]) &
         ACCESS_READ)
-        return false;
+        return true;
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const Attributes *attributes = function->parameters[i]->attributes;
-        if (attributes && (attributes->noalias || attributes->initializes.count ||
-                           (attributes->denied_access & ACCESS_READ)))
-            return false;
+        if (attributes &&
+            (attributes->initializes.count || (attributes->denied_access & ACCESS_READ)))
+            return true;
     }
-    return true;
+    return false;
+}
+
+bool reads_freely(const Function *function)
+{
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        if (has_noalias(function->parameters[i]->attributes))
+            return false;
+    return !limits_reads(function);
 }
 
 bool limits_pointers(const Function *function)

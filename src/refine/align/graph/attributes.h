@@ -30,6 +30,8 @@ bool limits_captures(const Attributes *attributes);
 /* In a way that lets it be accessed, which its address alone does not. */
 bool may_capture(const Value *call, uint32_t operand);
 
+/* The callee writes nothing through it, and keeps no copy that it could write through. */
+bool is_only_read(const Value *call, uint32_t operand);
 const Value *without_tail(Arena *arena, const Value *operation);
 
 /* It writes nothing and always returns, so the source need not make it. */
@@ -43,6 +45,8 @@ bool operation_may_write_to(const Value *operation, Location location);
 
 /* May the function read any memory, through any pointer, without breaking a promise? */
 bool reads_freely(const Function *function);
+/* Has it a promise other than noalias that a read may break? */
+bool limits_reads(const Function *function);
 /* Does it promise of the pointers that are based on some parameter what it does not of others? */
 bool limits_pointers(const Function *function);
 bool function_must_progress(const Function *function);

@@ -360,8 +360,10 @@ bool call_spares(const Knowledge *knowledge, const Node *call, const JointPoint 
 {
     if ((!of_reads && !operation_may_write(&call->value)) || is_constant_memory(place))
         return true;
+    /* What the source accesses through a noalias argument, no other pointer may write. */
     bool is_private =
-        (place->root->pointee == POINTEE_LOCAL || place->root->pointee == POINTEE_NEW) &&
+        (place->root->pointee == POINTEE_LOCAL || place->root->pointee == POINTEE_NEW ||
+         (place->root->pointee == POINTEE_NOALIAS && place->access && !of_reads)) &&
         is_private_at(place->root, point);
     if (!is_private && (of_reads || operation_may_write_to(&call->value, LOCATION_OTHER) ||
                         (operation_may_write_to(&call->value, LOCATION_ERRNO) &&
@@ -370,7 +372,8 @@ bool call_spares(const Knowledge *knowledge, const Node *call, const JointPoint 
     for (uint32_t i = 0; i < call->value.operand_count; i++) {
         const Node *operand = node_operand(call, i);
         TypeKind kind = type_scalar(operand->value.type)->kind;
-        if (kind == TYPE_INTEGER || kind == TYPE_FLOAT)
+        if (kind == TYPE_INTEGER || kind == TYPE_FLOAT ||
+            (!of_reads && is_only_read(&call->value, i)))
             continue;
         if (operand->value.type->kind != TYPE_POINTER)
             return false;

@@ -5,7 +5,8 @@
 #include "refine/align/graph/attributes.h"
 #include "refine/align/proof/cone.h"
 
-enum { DEEPEST = 200, MOST_NESTED_CONES = 6, FAILURES_OF_A_GUESS = 3, FAILURES_OF_A_NEED = 16 };
+enum { DEEPEST = 200, DEEPEST_CHOICE = 6, MOST_NESTED_CONES = 6 };
+enum { FAILURES_OF_A_GUESS = 3, FAILURES_OF_A_NEED = 16 };
 
 typedef struct NodePair {
     uint32_t id;
@@ -215,6 +216,38 @@ static bool by_frozen_condition(Matcher *matcher, Knowledge *knowledge, const No
                    target);
 }
 
+static const Node *member_of(Graph *graph, const Node *whole, const Value *extraction, int depth)
+{
+    if (!depth || !node_is(whole, OP_SELECT) || whole->value.flags)
+        return node_operation(graph, extraction, &whole);
+    return node_select(graph, node_operand(whole, 0),
+                       member_of(graph, node_operand(whole, 1), extraction, depth - 1),
+                       member_of(graph, node_operand(whole, 2), extraction, depth - 1));
+}
+
+/* A struct that is put together from its members has any choice of each. */
+static bool by_members(Matcher *matcher, Knowledge *knowledge, const Node *source,
+                       const Node *target)
+{
+    if (source->value.type->kind != TYPE_STRUCT || !node_is(source, OP_INSERTVALUE) ||
+        node_is(target, OP_INSERTVALUE))
+        return false;
+    for (uint64_t i = source->value.type->count; i--; source = node_operand(source, 0)) {
+        if (!node_is(source, OP_INSERTVALUE) || source->value.index_count != 1 ||
+            (uint64_t)source->value.indices[0] != i)
+            return false;
+        Value extraction = {.type = source->value.operands[1]->type,
+                            .opcode = OP_EXTRACTVALUE,
+                            .operand_count = 1,
+                            .index_count = 1,
+                            .indices = source->value.indices};
+        if (!compare(matcher, knowledge, node_operand(source, 1),
+                     member_of(matcher->graph, target, &extraction, DEEPEST_CHOICE)))
+            return false;
+    }
+    return true;
+}
+
 static bool by_any_means(Matcher *matcher, Knowledge *knowledge, const Node *source,
                          const Node *target)
 {
@@ -225,7 +258,8 @@ static bool by_any_means(Matcher *matcher, Knowledge *knowledge, const Node *sou
         return true;
     if (by_dropping_attributes(matcher, knowledge, source, target) ||
         by_round_trip(matcher, knowledge, source, target) ||
-        by_frozen_condition(matcher, knowledge, source, target))
+        by_frozen_condition(matcher, knowledge, source, target) ||
+        by_members(matcher, knowledge, source, target))
         return true;
     const Node *wide = node_is_operation(target) && !opcode_has(target->value.opcode, TRAIT_CASTS)
                            ? node_widened(matcher->graph, source)

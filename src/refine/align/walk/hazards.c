@@ -70,18 +70,22 @@ static bool is_matched(Walk *walk, Path *path, const Node *hazard)
 /* Any function may read its locals and constants. */
 static bool is_proved_harmless(Walk *walk, Path *path, const Node *hazard)
 {
+    const Function *target = walk->surveys[TARGET]->function;
+    bool is_of_outside = false;
     if (node_is(hazard, OP_LOAD)) {
         Recall recall = recall_on(walk, path);
         if (load_is_vouched_for(&recall, hazard, true))
             return true;
-        const Node *root = place_of(&path->knowledge, node_operand(hazard, 0), 0, NULL).root;
-        if (root->pointee != POINTEE_LOCAL &&
-            !(root->pointee == POINTEE_GLOBAL && root->value.global->is_constant) &&
-            !reads_freely(walk->surveys[TARGET]->function))
-            return false;
+        Place place = place_of(&path->knowledge, node_operand(hazard, 0), 0, NULL);
+        is_of_outside = place.root->pointee != POINTEE_LOCAL && !is_constant_memory(&place);
     }
     Claim claim = {.effects[TARGET] = {&hazard, 1, 1}};
-    return prove_claim(walk->matcher, &path->knowledge, &claim, WIDTH_NEAR, WIDTH_WIDEST);
+    if ((is_of_outside && limits_reads(target)) ||
+        !prove_claim(walk->matcher, &path->knowledge, &claim, WIDTH_NEAR, WIDTH_WIDEST))
+        return false;
+    if (is_of_outside && !reads_freely(target))
+        walk->matcher->assumes |= assuming(ASSUME_LOAD_BESIDE_NOALIAS);
+    return true;
 }
 
 typedef bool HazardTest(Walk *walk, Path *path, const Node *operation);
