@@ -198,6 +198,14 @@ static void drop_allocator_attributes(Site *site)
     }
 }
 
+static void describe_builtin(Site *site, const KnownCallee *callee, bool is_builtin)
+{
+    if (is_builtin)
+        drop_allocator_attributes(site);
+    else if (!callee->never_returns)
+        text_puts(&site->particulars, " nobuiltin");
+}
+
 /* True if the call has become an opcode. */
 static bool apply_knowledge(Lowering *lowering, Site *site, const KnownCallee *callee)
 {
@@ -216,10 +224,7 @@ static bool apply_knowledge(Lowering *lowering, Site *site, const KnownCallee *c
         return is_opcode;
     }
     bool is_builtin = may_be_builtin(lowering, site);
-    if (is_builtin)
-        drop_allocator_attributes(site);
-    else if (!callee->never_returns)
-        text_puts(&site->particulars, " nobuiltin");
+    describe_builtin(site, callee, is_builtin);
     call->effects.noreturn |= is_builtin && callee->never_returns;
     call->exits = is_builtin && call->effects.noreturn && !callee->prototype;
     /* Of exit and abort, optimizers know no more than that they do not return. */
@@ -339,8 +344,12 @@ bool lower_call(Lowering *lowering, LLVMValueRef source, Value *value)
     if (site.settings.unmodelled_in_call && !calls_intrinsic(site.call, "is.constant"))
         refuse(lowering, "a %s call is not modelled", site.settings.unmodelled_in_call);
     if (LLVMIsAInvokeInst(source) && !site.call->effects.nounwind &&
-        !is_plain_invoke(lowering, source))
+        !is_plain_invoke(lowering, source)) {
+        /* So it is like a call that has become an invoke where it was inlined. */
+        if (callee && callee->kind == CALLEE_LIBRARY)
+            describe_builtin(&site, callee, may_be_builtin(lowering, &site));
         hold_unwinding(lowering, value, site.call, &site.particulars);
+    }
     if (lowering->refusal)
         return false;
 

@@ -138,6 +138,22 @@ static void count_invokes(Lowering *lowering, LLVMValueRef function, int weight)
     }
 }
 
+/* Then the function's new invokes are likely to be the calls of that callee, inlined. */
+static bool drops_handled_invoke(Lowering *lowering)
+{
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(lowering->counterpart); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        LLVMValueRef invoke = LLVMIsAInvokeInst(LLVMGetBasicBlockTerminator(block));
+        const InvokeTally *tally =
+            invoke ? name_get(&lowering->invokes, invoked_name(invoke)) : NULL;
+        if (tally && tally->surplus < 0 && tally->has_handler &&
+            LLVMIsAFunction(LLVMGetCalledValue(invoke)) &&
+            !LLVMIsDeclaration(LLVMGetCalledValue(invoke)))
+            return true;
+    }
+    return false;
+}
+
 /* Either form is right. A pass that only clears out a landing pad must not change the form. */
 bool is_plain_invoke(Lowering *lowering, LLVMValueRef invoke)
 {
@@ -148,8 +164,11 @@ bool is_plain_invoke(Lowering *lowering, LLVMValueRef invoke)
     if (!lowering->invokes.entries.count) {
         count_invokes(lowering, lowering->source, 1);
         count_invokes(lowering, lowering->counterpart, -1);
+        lowering->holds_new_invokes = drops_handled_invoke(lowering);
     }
     const InvokeTally *tally = name_get(&lowering->invokes, invoked_name(invoke));
+    if (tally->surplus > 0 && lowering->holds_new_invokes)
+        return false;
     return tally->surplus || !tally->has_handler;
 }
 

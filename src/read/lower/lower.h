@@ -31,7 +31,8 @@ typedef struct Lowering {
     uint64_t lanes;
     LLVMValueRef counterpart; /* the function that it will be compared with, or NULL */
     NameMap invokes;          /* of both, by callee */
-    bool unwinding_held;      /* the instruction at hand is an invoke that may unwind */
+    bool holds_new_invokes;
+    bool unwinding_held; /* the instruction at hand is an invoke that may unwind */
 
     /* What makes the accesses of the instruction at hand, and so gets its metadata; or NULL. */
     Value *stand_in;

@@ -304,12 +304,18 @@ static Recalled among_pending(Lookup *lookup, const Place *place)
     return found;
 }
 
-/* The address is well defined, so if undef chooses between the two, they are the same. */
-static const Node *at_either(Lookup *lookup, const Place *place)
+static bool is_choice(const Place *place)
+{
+    return node_is(place->root, OP_SELECT) && !place->count && !place->root->value.flags &&
+           is_condition(place->root->value.operands[0]->type);
+}
+
+/* The address is well defined, so if undef chooses between the two, they are the same. With
+ * `sees_pending`, it is what that side alone would load. */
+static const Node *at_either(const Lookup *lookup, const Place *place, bool sees_pending)
 {
     Knowledge *knowledge = lookup->recall->knowledge;
-    if (!node_is(place->root, OP_SELECT) || place->count || place->root->value.flags ||
-        !is_condition(place->root->value.operands[0]->type))
+    if (!is_choice(place))
         return NULL;
     const Node *values[2];
     for (uint32_t i = 0; i < 2; i++) {
@@ -322,7 +328,11 @@ static const Node *at_either(Lookup *lookup, const Place *place)
                         lookup->type,
                         .records_left = RECORDS_LOOKED_AT / 8,
                         .passed_count = MOST_LOOPS};
-        values[i] = look_back(&plain, knowledge, lookup->recall->history->last, NULL, &arm).value;
+        Recalled own = sees_pending ? among_pending(&plain, &arm) : (Recalled){0};
+        values[i] =
+            own.value || own.is_lost
+                ? own.value
+                : look_back(&plain, knowledge, lookup->recall->history->last, NULL, &arm).value;
         if (!values[i])
             return NULL;
     }
@@ -338,7 +348,7 @@ static const Node *in_history(Lookup *lookup, const Place *place)
     for (uint32_t i = 0; value && i < lookup->passed_count; i++)
         VEC_PUSH(lookup->graph->arena, lookup->passed[i].iterations->spared,
                  lookup->passed[i].spared);
-    value = value ? value : at_either(lookup, place);
+    value = value ? value : at_either(lookup, place, false);
     for (uint32_t i = 0; !value && i < MOST_HUNCHES && lookup->hunches[i]; i++) {
         if (prove_same_address(recall, recall->knowledge, lookup->hunches[i], lookup->side,
                                place)) {
@@ -371,7 +381,9 @@ const Node *record_load(const Recall *recall, Side side, const Node *load)
     lookup.may_skip_markers = side == SOURCE;
     Recalled own = among_pending(&lookup, &place);
     bool is_own = own.value || own.is_lost;
-    const Node *value = is_own ? own.value : in_history(&lookup, &place);
+    const Node *value = own.is_lost ? at_either(&lookup, &place, true)
+                        : is_own    ? own.value
+                                    : in_history(&lookup, &place);
     if (value && lookup.has_skipped_start &&
         !(definedness(recall->knowledge, value) & KNOWN_NOT_POISON))
         value = NULL;
