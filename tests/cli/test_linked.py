@@ -62,12 +62,29 @@ class Arguments(Linked):
         self.assertEqual(assumed, {"g": ["known-callers"], "d": ["known-callers"], "f": None})
 
     def test_a_call_of_itself_is_held_to_a_new_range_too(self):
-        def module(fact, shown):
-            body = [f"call void @use(i8 {shown})", "call void @g(i8 9)"]
-            callee = function("g", f"internal void(i8 {fact} %x)", "%q = udiv i8 %x, 4", *body, "ret void")
-            return callee + function("f", "void()", "call void @g(i8 1)", "ret void")
+        def check(passed):
+            def module(fact, shown):
+                body = ["%q = udiv i8 %x, 4", f"call void @use(i8 {shown})", f"call void @g(i8 {passed})"]
+                callee = function("g", f"internal void(i8 {fact} %x)", *body, "ret void")
+                return callee + function("f", "void()", "call void @g(i8 1)", "ret void")
 
-        self.assertEqual(self.unproved(module("", "%q"), module("range(i8 0, 4)", "0")), {"g"})
+            return self.unproved(module("", "%q"), module("range(i8 0, 4)", "0"))
+
+        self.assertEqual(check(3), set())
+        self.assertEqual(check(9), {"g"})
+
+    def test_a_result_that_a_function_needs_of_itself_is_not_lost(self):
+        def check(used):
+            caller = "call {} @g(i8 1)"
+            body = ["%r = call i8 @g(i8 %x)", f"call void @use(i8 {used})", "ret i8 %x"]
+            before = function("g", "internal i8(i8 %x)", *body)
+            before += function("f", "void()", "%r = " + caller.format("i8"), "ret void")
+            body = ["call void @g(i8 %x)", "call void @use(i8 %x)", "ret void"]
+            after = function("g", "internal void(i8 %x)", *body)
+            return self.unproved(before, after + function("f", "void()", caller.format("void"), "ret void"))
+
+        self.assertEqual(check("%x"), set())
+        self.assertEqual(check("%r"), {"g"})
 
     def test_a_global_that_every_call_passes(self):
         def module(place, attributes=""):

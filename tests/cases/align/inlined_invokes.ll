@@ -211,3 +211,57 @@ define i8 @tgt_nounwind_invented(ptr %p) personality ptr @personality {
   %r = call i8 @may_throw() nounwind
   ret i8 %r
 }
+
+declare ptr @_Znwm(i64) nobuiltin allocsize(0)
+
+define internal ptr @makes() {
+  %r = call ptr @_Znwm(i64 8) builtin allocsize(0)
+  ret ptr %r
+}
+
+define internal void @cleans() nounwind {
+  ret void
+}
+
+; The landing pad is left with nothing to do.
+; expect: valid
+define ptr @src_emptied_pad() personality ptr @personality {
+entry:
+  %r = invoke ptr @makes() to label %done unwind label %pad
+done:
+  ret ptr %r
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  call void @cleans()
+  resume { ptr, i32 } %e
+}
+define ptr @tgt_emptied_pad() personality ptr @personality {
+entry:
+  %r = invoke ptr @_Znwm(i64 8) builtin allocsize(0) to label %done unwind label %pad
+done:
+  ret ptr %r
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  resume { ptr, i32 } %e
+}
+
+; expect: unproved
+define ptr @src_emptied_pad_smaller() personality ptr @personality {
+entry:
+  %r = invoke ptr @makes() to label %done unwind label %pad
+done:
+  ret ptr %r
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  call void @cleans()
+  resume { ptr, i32 } %e
+}
+define ptr @tgt_emptied_pad_smaller() personality ptr @personality {
+entry:
+  %r = invoke ptr @_Znwm(i64 4) builtin allocsize(0) to label %done unwind label %pad
+done:
+  ret ptr %r
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  resume { ptr, i32 } %e
+}

@@ -322,6 +322,120 @@ define void @tgt_excludes_itself(ptr %a, ptr %b) {
   ret void
 }
 
+declare void @change(ptr) memory(argmem: readwrite) nounwind
+declare void @keep(ptr)
+declare void @may_throw()
+declare i32 @personality(...)
+
+define internal void @changes_both(ptr noalias %own, ptr %other) {
+  call void @change(ptr %own)
+  call void @change(ptr %other)
+  ret void
+}
+
+define internal void @publishes(ptr noalias %own) {
+  store i8 1, ptr %own
+  call void @keep(ptr %own)
+  call void @may_throw()
+  ret void
+}
+
+define internal void @unwinds(ptr noalias %own) personality ptr @personality {
+entry:
+  invoke void @may_throw() to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  store i8 1, ptr %own
+  resume { ptr, i32 } %e
+}
+
+; expect: valid
+define void @src_of_calls(ptr %a, ptr %b) {
+  call void @changes_both(ptr %a, ptr %b)
+  ret void
+}
+define void @tgt_of_calls(ptr %a, ptr %b) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !53)
+  call void @change(ptr %a), !alias.scope !53
+  call void @change(ptr %b), !noalias !53
+  ret void
+}
+
+; expect: unproved
+define void @src_of_calls_swapped(ptr %a, ptr %b) {
+  call void @changes_both(ptr %a, ptr %b)
+  ret void
+}
+define void @tgt_of_calls_swapped(ptr %a, ptr %b) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !53)
+  call void @change(ptr %a), !noalias !53
+  call void @change(ptr %b), !alias.scope !53
+  ret void
+}
+
+; expect: valid
+define void @src_after_a_capture(ptr %a) {
+  call void @publishes(ptr %a)
+  ret void
+}
+define void @tgt_after_a_capture(ptr %a) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !56)
+  store i8 1, ptr %a, !alias.scope !56
+  call void @keep(ptr %a)
+  call void @may_throw()
+  ret void
+}
+
+; expect: unproved
+define void @src_after_a_capture_excluded(ptr %a) {
+  call void @publishes(ptr %a)
+  ret void
+}
+define void @tgt_after_a_capture_excluded(ptr %a) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !56)
+  store i8 1, ptr %a, !alias.scope !56
+  call void @keep(ptr %a)
+  call void @may_throw(), !noalias !56
+  ret void
+}
+
+; Whoever catches the exception may read through any pointer.
+; expect: valid
+define void @src_seen_on_unwinding(ptr %a) personality ptr @personality {
+  call void @unwinds(ptr %a)
+  ret void
+}
+define void @tgt_seen_on_unwinding(ptr %a) personality ptr @personality {
+entry:
+  call void @llvm.experimental.noalias.scope.decl(metadata !59)
+  invoke void @may_throw() to label %done unwind label %pad, !noalias !59
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  store i8 1, ptr %a, !alias.scope !59
+  resume { ptr, i32 } %e
+}
+
+; expect: unproved
+define void @src_seen_on_unwinding_other_value(ptr %a) personality ptr @personality {
+  call void @unwinds(ptr %a)
+  ret void
+}
+define void @tgt_seen_on_unwinding_other_value(ptr %a) personality ptr @personality {
+entry:
+  call void @llvm.experimental.noalias.scope.decl(metadata !59)
+  invoke void @may_throw() to label %done unwind label %pad, !noalias !59
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  store i8 2, ptr %a, !alias.scope !59
+  resume { ptr, i32 } %e
+}
+
 !0 = distinct !{!0, !"copy"}
 !1 = distinct !{!1, !0, !"copy: %to"}
 !2 = !{!1}
@@ -373,3 +487,12 @@ define void @tgt_excludes_itself(ptr %a, ptr %b) {
 !48 = distinct !{!48}
 !49 = distinct !{!49, !48}
 !50 = !{!49}
+!51 = distinct !{!51}
+!52 = distinct !{!52, !51, !"changes_both: %own"}
+!53 = !{!52}
+!54 = distinct !{!54}
+!55 = distinct !{!55, !54, !"publishes: %own"}
+!56 = !{!55}
+!57 = distinct !{!57}
+!58 = distinct !{!58, !57, !"unwinds: %own"}
+!59 = !{!58}

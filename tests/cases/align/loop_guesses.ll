@@ -224,3 +224,302 @@ loop:
 exit:
   ret void
 }
+
+declare void @visit(ptr)
+declare void @use_word(i32)
+
+; A pointer that starts as no null, and only steps in bounds.
+; expect: valid method=align
+define void @src_stays_nonnull(ptr noundef nonnull %first) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [ %first, %entry ], [ %next, %loop ]
+  call void @visit(ptr %p)
+  %next = getelementptr inbounds i8, ptr %p, i64 1
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt_stays_nonnull(ptr noundef nonnull %first) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [ %first, %entry ], [ %next, %loop ]
+  call void @visit(ptr nonnull %p)
+  %next = getelementptr inbounds i8, ptr %p, i64 1
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_stays_nonnull_from_null(ptr noundef %first) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [ %first, %entry ], [ %next, %loop ]
+  call void @visit(ptr %p)
+  %next = getelementptr inbounds i8, ptr %p, i64 1
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt_stays_nonnull_from_null(ptr noundef %first) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [ %first, %entry ], [ %next, %loop ]
+  call void @visit(ptr nonnull %p)
+  %next = getelementptr inbounds i8, ptr %p, i64 1
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_stays_nonnull_out_of_bounds(ptr noundef nonnull %first) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [ %first, %entry ], [ %next, %loop ]
+  call void @visit(ptr %p)
+  %next = getelementptr i8, ptr %p, i64 1
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt_stays_nonnull_out_of_bounds(ptr noundef nonnull %first) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [ %first, %entry ], [ %next, %loop ]
+  call void @visit(ptr nonnull %p)
+  %next = getelementptr i8, ptr %p, i64 1
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+
+; It is never the largest number.
+; expect: valid method=align
+define void @src_below_a_mask(i32 noundef range(i32 1, 0) %size, i32 noundef %hash) {
+entry:
+  %mask = add i32 %size, -1
+  %first = and i32 %hash, %mask
+  br label %loop
+loop:
+  %i = phi i32 [ %first, %entry ], [ %next, %loop ]
+  call void @use_word(i32 %i)
+  %step = add i32 %i, 1
+  %next = and i32 %step, %mask
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt_below_a_mask(i32 noundef range(i32 1, 0) %size, i32 noundef %hash) {
+entry:
+  %mask = add i32 %size, -1
+  %first = and i32 %hash, %mask
+  br label %loop
+loop:
+  %i = phi i32 [ %first, %entry ], [ %next, %loop ]
+  call void @use_word(i32 %i)
+  %step = add nuw i32 %i, 1
+  %next = and i32 %step, %mask
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_below_a_mask_not_masked(i32 noundef range(i32 1, 0) %size, i32 noundef %hash) {
+entry:
+  %mask = add i32 %size, -1
+  %first = and i32 %hash, %mask
+  br label %loop
+loop:
+  %i = phi i32 [ %first, %entry ], [ %next, %loop ]
+  call void @use_word(i32 %i)
+  %step = add i32 %i, 1
+  %next = or i32 %step, %mask
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt_below_a_mask_not_masked(i32 noundef range(i32 1, 0) %size, i32 noundef %hash) {
+entry:
+  %mask = add i32 %size, -1
+  %first = and i32 %hash, %mask
+  br label %loop
+loop:
+  %i = phi i32 [ %first, %entry ], [ %next, %loop ]
+  call void @use_word(i32 %i)
+  %step = add nuw i32 %i, 1
+  %next = or i32 %step, %mask
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+
+; Only the low half of the sum is ever used.
+; expect: valid method=align
+define void @src_narrowed_sum() {
+entry:
+  br label %loop
+loop:
+  %sum = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %byte = call i8 @next_byte()
+  %wide = zext i8 %byte to i64
+  %next = add i64 %sum, %wide
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  %low = trunc i64 %next to i32
+  call void @use_word(i32 %low)
+  ret void
+}
+define void @tgt_narrowed_sum() {
+entry:
+  br label %loop
+loop:
+  %sum = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %byte = call i8 @next_byte()
+  %wide = zext i8 %byte to i32
+  %next = add i32 %sum, %wide
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  call void @use_word(i32 %next)
+  ret void
+}
+
+; expect: unproved
+define void @src_narrowed_sum_signed() {
+entry:
+  br label %loop
+loop:
+  %sum = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %byte = call i8 @next_byte()
+  %wide = zext i8 %byte to i64
+  %next = add i64 %sum, %wide
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  %low = trunc i64 %next to i32
+  call void @use_word(i32 %low)
+  ret void
+}
+define void @tgt_narrowed_sum_signed() {
+entry:
+  br label %loop
+loop:
+  %sum = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %byte = call i8 @next_byte()
+  %wide = sext i8 %byte to i32
+  %next = add i32 %sum, %wide
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  call void @use_word(i32 %next)
+  ret void
+}
+
+; expect: unproved
+define void @src_narrowed_sum_never_wraps() {
+entry:
+  br label %loop
+loop:
+  %sum = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %byte = call i8 @next_byte()
+  %wide = zext i8 %byte to i64
+  %next = add i64 %sum, %wide
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  %low = trunc i64 %next to i32
+  call void @use_word(i32 %low)
+  ret void
+}
+define void @tgt_narrowed_sum_never_wraps() {
+entry:
+  br label %loop
+loop:
+  %sum = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %byte = call i8 @next_byte()
+  %wide = zext i8 %byte to i32
+  %next = add nuw i32 %sum, %wide
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  call void @use_word(i32 %next)
+  ret void
+}
+
+; expect: valid method=align
+define void @src_narrowed_signed(i8 noundef %first) {
+entry:
+  %start = sext i8 %first to i32
+  br label %loop
+loop:
+  %x = phi i32 [ %start, %entry ], [ %next, %loop ]
+  call void @use_word(i32 %x)
+  %byte = call i8 @next_byte()
+  %next = sext i8 %byte to i32
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt_narrowed_signed(i8 noundef %first) {
+entry:
+  br label %loop
+loop:
+  %x = phi i8 [ %first, %entry ], [ %byte, %loop ]
+  %wide = sext i8 %x to i32
+  call void @use_word(i32 %wide)
+  %byte = call i8 @next_byte()
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_narrowed_signed_later_unsigned(i8 noundef %first) {
+entry:
+  %start = sext i8 %first to i32
+  br label %loop
+loop:
+  %x = phi i32 [ %start, %entry ], [ %next, %loop ]
+  call void @use_word(i32 %x)
+  %byte = call i8 @next_byte()
+  %next = zext i8 %byte to i32
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt_narrowed_signed_later_unsigned(i8 noundef %first) {
+entry:
+  br label %loop
+loop:
+  %x = phi i8 [ %first, %entry ], [ %byte, %loop ]
+  %wide = sext i8 %x to i32
+  call void @use_word(i32 %wide)
+  %byte = call i8 @next_byte()
+  %c = call i1 @more()
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}

@@ -599,3 +599,242 @@ latch:
 end:
   ret i32 %j
 }
+
+declare i32 @measure(ptr) memory(read) nounwind willreturn
+declare void @look_at(ptr)
+declare void @anything()
+
+; A call that only reads may wait until its result is needed.
+; expect: valid method=align
+define i32 @src_sunk_call(ptr %p, ptr %q, i1 noundef %c) {
+entry:
+  %n = call i32 @measure(ptr %p)
+  br i1 %c, label %yes, label %no
+yes:
+  ret i32 %n
+no:
+  ret i32 0
+}
+define i32 @tgt_sunk_call(ptr %p, ptr %q, i1 noundef %c) {
+entry:
+  br i1 %c, label %yes, label %no
+yes:
+  %n = call i32 @measure(ptr %p)
+  ret i32 %n
+no:
+  ret i32 0
+}
+
+; expect: unproved
+define i32 @src_sunk_call_past_a_store(ptr %p, ptr %q, i1 noundef %c) {
+entry:
+  %n = call i32 @measure(ptr %p)
+  store i8 0, ptr %q
+  br i1 %c, label %yes, label %no
+yes:
+  ret i32 %n
+no:
+  ret i32 0
+}
+define i32 @tgt_sunk_call_past_a_store(ptr %p, ptr %q, i1 noundef %c) {
+entry:
+  store i8 0, ptr %q
+  br i1 %c, label %yes, label %no
+yes:
+  %n = call i32 @measure(ptr %p)
+  ret i32 %n
+no:
+  ret i32 0
+}
+
+; expect: unproved
+define i32 @src_sunk_call_past_a_call(ptr %p, ptr %q, i1 noundef %c) {
+entry:
+  %n = call i32 @measure(ptr %p)
+  call void @anything()
+  br i1 %c, label %yes, label %no
+yes:
+  ret i32 %n
+no:
+  ret i32 0
+}
+define i32 @tgt_sunk_call_past_a_call(ptr %p, ptr %q, i1 noundef %c) {
+entry:
+  call void @anything()
+  br i1 %c, label %yes, label %no
+yes:
+  %n = call i32 @measure(ptr %p)
+  ret i32 %n
+no:
+  ret i32 0
+}
+
+; expect: unproved
+define i32 @src_sunk_call_of_another(ptr %p, ptr %q, i1 noundef %c) {
+entry:
+  %n = call i32 @measure(ptr %p)
+  br i1 %c, label %yes, label %no
+yes:
+  ret i32 %n
+no:
+  ret i32 0
+}
+define i32 @tgt_sunk_call_of_another(ptr %p, ptr %q, i1 noundef %c) {
+entry:
+  br i1 %c, label %yes, label %no
+yes:
+  %n = call i32 @measure(ptr %q)
+  ret i32 %n
+no:
+  ret i32 0
+}
+
+; expect: unproved
+define i32 @src_sunk_call_past_its_own_store(ptr %p, ptr %q, i1 noundef %c) {
+entry:
+  %n = call i32 @measure(ptr %p)
+  br i1 %c, label %yes, label %no
+yes:
+  ret i32 %n
+no:
+  ret i32 0
+}
+define i32 @tgt_sunk_call_past_its_own_store(ptr %p, ptr %q, i1 noundef %c) {
+entry:
+  store i8 0, ptr %q
+  br i1 %c, label %yes, label %no
+yes:
+  %n = call i32 @measure(ptr %p)
+  ret i32 %n
+no:
+  ret i32 0
+}
+
+; No callee can write what a noalias argument leads to, unless it is given that.
+; expect: valid method=align
+define i8 @src_noalias_past_call(ptr noalias %p) {
+  %v = load i8, ptr %p
+  call void @look_at(ptr readonly captures(none) %p)
+  %w = load i8, ptr %p
+  %r = add i8 %v, %w
+  ret i8 %r
+}
+define i8 @tgt_noalias_past_call(ptr noalias %p) {
+  %v = load i8, ptr %p
+  call void @look_at(ptr readonly captures(none) %p)
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; expect: unproved
+define i8 @src_noalias_past_call_plain(ptr %p) {
+  %v = load i8, ptr %p
+  call void @look_at(ptr readonly captures(none) %p)
+  %w = load i8, ptr %p
+  %r = add i8 %v, %w
+  ret i8 %r
+}
+define i8 @tgt_noalias_past_call_plain(ptr %p) {
+  %v = load i8, ptr %p
+  call void @look_at(ptr readonly captures(none) %p)
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; expect: unproved
+define i8 @src_noalias_past_call_escaped(ptr noalias %p) {
+  call void @look_at(ptr %p)
+  %v = load i8, ptr %p
+  call void @look_at(ptr readonly captures(none) %p)
+  %w = load i8, ptr %p
+  %r = add i8 %v, %w
+  ret i8 %r
+}
+define i8 @tgt_noalias_past_call_escaped(ptr noalias %p) {
+  call void @look_at(ptr %p)
+  %v = load i8, ptr %p
+  call void @look_at(ptr readonly captures(none) %p)
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; expect: unproved
+define i8 @src_noalias_past_call_written(ptr noalias %p) {
+  %v = load i8, ptr %p
+  call void @look_at(ptr captures(none) %p)
+  %w = load i8, ptr %p
+  %r = add i8 %v, %w
+  ret i8 %r
+}
+define i8 @tgt_noalias_past_call_written(ptr noalias %p) {
+  %v = load i8, ptr %p
+  call void @look_at(ptr captures(none) %p)
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; expect: valid
+define i8 @src_hoisted_noalias(ptr noalias dereferenceable(1) %p, i1 noundef %c) {
+entry:
+  br i1 %c, label %yes, label %no
+yes:
+  %v = load i8, ptr %p
+  ret i8 %v
+no:
+  call void @anything()
+  ret i8 0
+}
+define i8 @tgt_hoisted_noalias(ptr noalias dereferenceable(1) %p, i1 noundef %c) {
+entry:
+  %v = load i8, ptr %p
+  br i1 %c, label %yes, label %no
+yes:
+  ret i8 %v
+no:
+  call void @anything()
+  ret i8 0
+}
+
+; expect: unproved
+define i8 @src_hoisted_noalias_not_there(ptr noalias %p, i1 noundef %c) {
+entry:
+  br i1 %c, label %yes, label %no
+yes:
+  %v = load i8, ptr %p
+  ret i8 %v
+no:
+  call void @anything()
+  ret i8 0
+}
+define i8 @tgt_hoisted_noalias_not_there(ptr noalias %p, i1 noundef %c) {
+entry:
+  %v = load i8, ptr %p
+  br i1 %c, label %yes, label %no
+yes:
+  ret i8 %v
+no:
+  call void @anything()
+  ret i8 0
+}
+
+; expect: unproved
+define i8 @src_hoisted_noalias_not_to_be_read(ptr noalias readnone dereferenceable(1) %p, i1 noundef %c) {
+entry:
+  br i1 %c, label %yes, label %no
+yes:
+  %v = load i8, ptr %p
+  ret i8 %v
+no:
+  call void @anything()
+  ret i8 0
+}
+define i8 @tgt_hoisted_noalias_not_to_be_read(ptr noalias readnone dereferenceable(1) %p, i1 noundef %c) {
+entry:
+  %v = load i8, ptr %p
+  br i1 %c, label %yes, label %no
+yes:
+  ret i8 %v
+no:
+  call void @anything()
+  ret i8 0
+}

@@ -624,3 +624,69 @@ loop:
 exit:
   ret i8 %v
 }
+
+; Two short steps are one.
+; expect: valid method=align
+define void @src_two_steps(i32 noundef %x) {
+  %y = add nsw i32 %x, 1
+  %z = add nsw i32 %y, 2
+  call void @use(i32 %z)
+  ret void
+}
+define void @tgt_two_steps(i32 noundef %x) {
+  %z = add nsw i32 %x, 3
+  call void @use(i32 %z)
+  ret void
+}
+
+; expect: unproved
+define void @src_two_steps_first_wraps(i32 noundef %x) {
+  %y = add i32 %x, 1
+  %z = add nsw i32 %y, 2
+  call void @use(i32 %z)
+  ret void
+}
+define void @tgt_two_steps_first_wraps(i32 noundef %x) {
+  %z = add nsw i32 %x, 3
+  call void @use(i32 %z)
+  ret void
+}
+
+; expect: unproved
+define void @src_two_steps_second_wraps(i32 noundef %x) {
+  %y = add nsw i32 %x, 1
+  %z = add i32 %y, 2
+  call void @use(i32 %z)
+  ret void
+}
+define void @tgt_two_steps_second_wraps(i32 noundef %x) {
+  %z = add nsw i32 %x, 3
+  call void @use(i32 %z)
+  ret void
+}
+
+; expect: unproved
+define void @src_two_steps_back(i32 noundef %x) {
+  %z = add nsw i32 %x, 1
+  call void @use(i32 %z)
+  ret void
+}
+define void @tgt_two_steps_back(i32 noundef %x) {
+  %y = add nsw i32 %x, 3
+  %z = add nsw i32 %y, -2
+  call void @use(i32 %z)
+  ret void
+}
+
+; expect: unproved
+define void @src_two_steps_down(i32 noundef %x) {
+  %z = add nuw i32 %x, -2
+  call void @use(i32 %z)
+  ret void
+}
+define void @tgt_two_steps_down(i32 noundef %x) {
+  %y = add nuw i32 %x, -1
+  %z = add nuw i32 %y, -1
+  call void @use(i32 %z)
+  ret void
+}

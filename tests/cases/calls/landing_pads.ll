@@ -95,3 +95,52 @@ pad:
   %e = landingpad { ptr, i32 } cleanup
   resume { ptr, i32 } %e
 }
+
+; Two landing pads that only hand their exceptions on.
+; expect: valid
+define void @src_shared_resume() personality ptr @personality {
+entry:
+  invoke void @may_throw() to label %next unwind label %first
+next:
+  invoke void @may_throw() to label %done unwind label %second
+done:
+  ret void
+first:
+  %a = landingpad { ptr, i32 } cleanup
+  br label %out
+second:
+  %b = landingpad { ptr, i32 } cleanup
+  br label %out
+out:
+  %e = phi { ptr, i32 } [ %a, %first ], [ %b, %second ]
+  resume { ptr, i32 } %e
+}
+define void @tgt_shared_resume() personality ptr @personality {
+  call void @may_throw()
+  call void @may_throw()
+  ret void
+}
+
+; expect: unproved
+define void @src_shared_resume_of_another() personality ptr @personality {
+entry:
+  invoke void @may_throw() to label %next unwind label %first
+next:
+  invoke void @may_throw() to label %done unwind label %second
+done:
+  ret void
+first:
+  %a = landingpad { ptr, i32 } cleanup
+  br label %out
+second:
+  %b = landingpad { ptr, i32 } cleanup
+  br label %out
+out:
+  %e = phi { ptr, i32 } [ %a, %first ], [ zeroinitializer, %second ]
+  resume { ptr, i32 } %e
+}
+define void @tgt_shared_resume_of_another() personality ptr @personality {
+  call void @may_throw()
+  call void @may_throw()
+  ret void
+}

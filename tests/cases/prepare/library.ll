@@ -49,3 +49,77 @@ define ptr @tgt_realloc_of_an_object(ptr %p, i64 noundef %n) {
   %r = call ptr @malloc(i64 %n)
   ret ptr %r
 }
+
+declare i32 @sprintf(ptr, ptr, ...)
+declare i32 @snprintf(ptr, i64, ptr, ...)
+
+; A string has at least its terminator.
+; expect: valid
+define i32 @src_printed(ptr %to, ptr %format) {
+  %r = call i32 (ptr, ptr, ...) @sprintf(ptr %to, ptr %format)
+  ret i32 %r
+}
+define i32 @tgt_printed(ptr %to, ptr %format) {
+  %r = call i32 (ptr, ptr, ...) @sprintf(ptr nonnull dereferenceable(1) %to, ptr nonnull dereferenceable(1) %format)
+  ret i32 %r
+}
+
+; expect: unproved
+define i32 @src_printed_longer(ptr %to, ptr %format) {
+  %r = call i32 (ptr, ptr, ...) @sprintf(ptr %to, ptr %format)
+  ret i32 %r
+}
+define i32 @tgt_printed_longer(ptr %to, ptr %format) {
+  %r = call i32 (ptr, ptr, ...) @sprintf(ptr nonnull dereferenceable(2) %to, ptr nonnull dereferenceable(1) %format)
+  ret i32 %r
+}
+
+; expect: unproved
+define i32 @src_printed_by_another(ptr %to, ptr %format) {
+  %r = call i32 (ptr, ptr, ...) @sprintf(ptr %to, ptr %format) nobuiltin
+  ret i32 %r
+}
+define i32 @tgt_printed_by_another(ptr %to, ptr %format) {
+  %r = call i32 (ptr, ptr, ...) @sprintf(ptr nonnull dereferenceable(1) %to, ptr nonnull dereferenceable(1) %format) nobuiltin
+  ret i32 %r
+}
+
+; expect: unproved
+define i32 @src_printed_at_null(ptr %to, ptr %format) null_pointer_is_valid {
+  %r = call i32 (ptr, ptr, ...) @sprintf(ptr %to, ptr %format)
+  ret i32 %r
+}
+define i32 @tgt_printed_at_null(ptr %to, ptr %format) null_pointer_is_valid {
+  %r = call i32 (ptr, ptr, ...) @sprintf(ptr nonnull dereferenceable(1) %to, ptr nonnull dereferenceable(1) %format)
+  ret i32 %r
+}
+
+; expect: valid
+define i32 @src_printed_within(ptr %to, i64 %size, ptr %format) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %to, i64 8, ptr %format)
+  ret i32 %r
+}
+define i32 @tgt_printed_within(ptr %to, i64 %size, ptr %format) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr nonnull dereferenceable(1) %to, i64 8, ptr %format)
+  ret i32 %r
+}
+
+; expect: unproved
+define i32 @src_printed_within_nothing(ptr %to, i64 %size, ptr %format) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %to, i64 0, ptr %format)
+  ret i32 %r
+}
+define i32 @tgt_printed_within_nothing(ptr %to, i64 %size, ptr %format) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr nonnull dereferenceable(1) %to, i64 0, ptr %format)
+  ret i32 %r
+}
+
+; expect: unproved
+define i32 @src_printed_within_any_size(ptr %to, i64 %size, ptr %format) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %to, i64 %size, ptr %format)
+  ret i32 %r
+}
+define i32 @tgt_printed_within_any_size(ptr %to, i64 %size, ptr %format) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr nonnull dereferenceable(1) %to, i64 %size, ptr %format)
+  ret i32 %r
+}

@@ -1,0 +1,415 @@
+; What is known after two paths have become one.
+
+declare void @use(i32)
+declare void @tick()
+
+; A pointer that is accessed has not come by the arm on which it is null.
+; expect: valid method=align
+define void @src_null_arm(i1 noundef %c, i1 noundef %d, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %fetch, label %join
+fetch:
+  %got = load ptr, ptr %p
+  br label %join
+join:
+  %from = phi ptr [ %got, %fetch ], [ null, %entry ]
+  %field = getelementptr inbounds i8, ptr %from, i64 4
+  %v = load i32, ptr %field
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_null_arm(i1 noundef %c, i1 noundef %d, ptr %p, ptr %q) {
+  call void @llvm.assume(i1 %c)
+  %got = load ptr, ptr %p
+  %field = getelementptr inbounds i8, ptr %got, i64 4
+  %v = load i32, ptr %field
+  call void @use(i32 %v)
+  ret void
+}
+
+; expect: unproved
+define void @src_null_arm_not_null(i1 noundef %c, i1 noundef %d, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %fetch, label %join
+fetch:
+  %got = load ptr, ptr %p
+  br label %join
+join:
+  %from = phi ptr [ %got, %fetch ], [ %q, %entry ]
+  %field = getelementptr inbounds i8, ptr %from, i64 4
+  %v = load i32, ptr %field
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_null_arm_not_null(i1 noundef %c, i1 noundef %d, ptr %p, ptr %q) {
+  call void @llvm.assume(i1 %c)
+  %got = load ptr, ptr %p
+  %field = getelementptr inbounds i8, ptr %got, i64 4
+  %v = load i32, ptr %field
+  call void @use(i32 %v)
+  ret void
+}
+
+; expect: unproved
+define void @src_null_arm_other_condition(i1 noundef %c, i1 noundef %d, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %fetch, label %join
+fetch:
+  %got = load ptr, ptr %p
+  br label %join
+join:
+  %from = phi ptr [ %got, %fetch ], [ null, %entry ]
+  %field = getelementptr inbounds i8, ptr %from, i64 4
+  %v = load i32, ptr %field
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_null_arm_other_condition(i1 noundef %c, i1 noundef %d, ptr %p, ptr %q) {
+  call void @llvm.assume(i1 %d)
+  %got = load ptr, ptr %p
+  %field = getelementptr inbounds i8, ptr %got, i64 4
+  %v = load i32, ptr %field
+  call void @use(i32 %v)
+  ret void
+}
+
+; expect: unproved
+define void @src_null_arm_null_is_valid(i1 noundef %c, i1 noundef %d, ptr %p, ptr %q) null_pointer_is_valid {
+entry:
+  br i1 %c, label %fetch, label %join
+fetch:
+  %got = load ptr, ptr %p
+  br label %join
+join:
+  %from = phi ptr [ %got, %fetch ], [ null, %entry ]
+  %field = getelementptr inbounds i8, ptr %from, i64 4
+  %v = load i32, ptr %field
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_null_arm_null_is_valid(i1 noundef %c, i1 noundef %d, ptr %p, ptr %q) null_pointer_is_valid {
+  call void @llvm.assume(i1 %c)
+  %got = load ptr, ptr %p
+  %field = getelementptr inbounds i8, ptr %got, i64 4
+  %v = load i32, ptr %field
+  call void @use(i32 %v)
+  ret void
+}
+
+; The source loads only after the join, on the paths on which the target has.
+; expect: valid method=align
+define i8 @src_threaded(i1 noundef %c, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %found, label %join
+found:
+  %i = load i64, ptr %q
+  br label %join
+join:
+  %index = phi i64 [ %i, %found ], [ 0, %entry ]
+  %status = phi i32 [ 1, %found ], [ 0, %entry ]
+  %failed = icmp eq i32 %status, 0
+  br i1 %failed, label %end, label %fetch
+fetch:
+  %at = getelementptr i8, ptr %p, i64 %index
+  %v = load i8, ptr %at
+  br label %end
+end:
+  %r = phi i8 [ 0, %join ], [ %v, %fetch ]
+  ret i8 %r
+}
+define i8 @tgt_threaded(i1 noundef %c, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %found, label %end
+found:
+  %i = load i64, ptr %q
+  %at = getelementptr i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  br label %end
+end:
+  %r = phi i8 [ 0, %entry ], [ %v, %found ]
+  ret i8 %r
+}
+
+; expect: unproved
+define i8 @src_threaded_the_other_way(i1 noundef %c, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %found, label %join
+found:
+  %i = load i64, ptr %q
+  br label %join
+join:
+  %index = phi i64 [ %i, %found ], [ 0, %entry ]
+  %status = phi i32 [ 0, %found ], [ 1, %entry ]
+  %failed = icmp eq i32 %status, 0
+  br i1 %failed, label %end, label %fetch
+fetch:
+  %at = getelementptr i8, ptr %p, i64 %index
+  %v = load i8, ptr %at
+  br label %end
+end:
+  %r = phi i8 [ 0, %join ], [ 0, %fetch ]
+  ret i8 %r
+}
+define i8 @tgt_threaded_the_other_way(i1 noundef %c, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %found, label %end
+found:
+  %i = load i64, ptr %q
+  %at = getelementptr i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  br label %end
+end:
+  %r = phi i8 [ 0, %entry ], [ 0, %found ]
+  ret i8 %r
+}
+
+; expect: unproved
+define i8 @src_threaded_never(i1 noundef %c, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %found, label %join
+found:
+  %i = load i64, ptr %q
+  br label %join
+join:
+  %index = phi i64 [ %i, %found ], [ 0, %entry ]
+  %status = phi i32 [ 0, %found ], [ 0, %entry ]
+  %failed = icmp eq i32 %status, 0
+  br i1 %failed, label %end, label %fetch
+fetch:
+  %at = getelementptr i8, ptr %p, i64 %index
+  %v = load i8, ptr %at
+  br label %end
+end:
+  %r = phi i8 [ 0, %join ], [ 0, %fetch ]
+  ret i8 %r
+}
+define i8 @tgt_threaded_never(i1 noundef %c, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %found, label %end
+found:
+  %i = load i64, ptr %q
+  %at = getelementptr i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  br label %end
+end:
+  %r = phi i8 [ 0, %entry ], [ 0, %found ]
+  ret i8 %r
+}
+
+; expect: unproved
+define i8 @src_threaded_always(i1 noundef %c, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %found, label %join
+found:
+  %i = load i64, ptr %q
+  br label %join
+join:
+  %index = phi i64 [ %i, %found ], [ 0, %entry ]
+  %status = phi i32 [ 1, %found ], [ 2, %entry ]
+  %failed = icmp eq i32 %status, 0
+  br i1 %failed, label %end, label %fetch
+fetch:
+  %at = getelementptr i8, ptr %p, i64 %index
+  %v = load i8, ptr %at
+  br label %end
+end:
+  %r = phi i8 [ 0, %join ], [ %v, %fetch ]
+  ret i8 %r
+}
+define i8 @tgt_threaded_always(i1 noundef %c, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %found, label %end
+found:
+  %i = load i64, ptr %q
+  %at = getelementptr i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  br label %end
+end:
+  %r = phi i8 [ 0, %entry ], [ %v, %found ]
+  ret i8 %r
+}
+
+; A select may choose as a freeze of its condition has.
+; expect: valid method=align
+define void @src_frozen_branch(i1 %c) {
+  %v = select i1 %c, i32 3, i32 5
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_frozen_branch(i1 %c) {
+entry:
+  %f = freeze i1 %c
+  br i1 %f, label %yes, label %no
+yes:
+  call void @use(i32 3)
+  ret void
+no:
+  call void @use(i32 5)
+  ret void
+}
+
+; expect: unproved
+define void @src_frozen_branch_swapped(i1 %c) {
+  %v = select i1 %c, i32 3, i32 5
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_frozen_branch_swapped(i1 %c) {
+entry:
+  %f = freeze i1 %c
+  br i1 %f, label %yes, label %no
+yes:
+  call void @use(i32 5)
+  ret void
+no:
+  call void @use(i32 3)
+  ret void
+}
+
+; expect: valid method=align
+define void @src_frozen_negation(i32 %x) {
+  %c = icmp ne i32 %x, 0
+  %w = zext i1 %c to i32
+  %f = freeze i32 %w
+  call void @use(i32 %f)
+  ret void
+}
+define void @tgt_frozen_negation(i32 %x) {
+  %c = icmp eq i32 %x, 0
+  %f = freeze i1 %c
+  %n = xor i1 %f, true
+  %w = zext i1 %n to i32
+  call void @use(i32 %w)
+  ret void
+}
+
+; expect: unproved
+define void @src_frozen_negation_left_out(i32 %x) {
+  %c = icmp ne i32 %x, 0
+  %w = zext i1 %c to i32
+  %f = freeze i32 %w
+  call void @use(i32 %f)
+  ret void
+}
+define void @tgt_frozen_negation_left_out(i32 %x) {
+  %c = icmp eq i32 %x, 0
+  %f = freeze i1 %c
+  %n = xor i1 %f, false
+  %w = zext i1 %n to i32
+  call void @use(i32 %w)
+  ret void
+}
+
+; A choice of each member becomes a choice of the whole.
+; expect: valid method=align
+define { i8, i8 } @src_whole_struct(i1 %c, { i8, i8 } %a, { i8, i8 } %b) {
+  call void @tick()
+  %a0 = extractvalue { i8, i8 } %a, 0
+  %a1 = extractvalue { i8, i8 } %a, 1
+  %b0 = extractvalue { i8, i8 } %b, 0
+  %b1 = extractvalue { i8, i8 } %b, 1
+  %first = select i1 %c, i8 %a0, i8 %b0
+  %second = select i1 %c, i8 %a1, i8 %b1
+  %half = insertvalue { i8, i8 } poison, i8 %first, 0
+  %r = insertvalue { i8, i8 } %half, i8 %second, 1
+  ret { i8, i8 } %r
+}
+define { i8, i8 } @tgt_whole_struct(i1 %c, { i8, i8 } %a, { i8, i8 } %b) {
+  call void @tick()
+  %r = select i1 %c, { i8, i8 } %a, { i8, i8 } %b
+  ret { i8, i8 } %r
+}
+
+; expect: unproved
+define { i8, i8 } @src_whole_struct_other_member(i1 %c, { i8, i8 } %a, { i8, i8 } %b) {
+  call void @tick()
+  %a0 = extractvalue { i8, i8 } %a, 0
+  %a1 = extractvalue { i8, i8 } %a, 1
+  %b0 = extractvalue { i8, i8 } %b, 0
+  %b1 = extractvalue { i8, i8 } %b, 1
+  %first = select i1 %c, i8 %a0, i8 %b0
+  %second = select i1 %c, i8 %a1, i8 %b0
+  %half = insertvalue { i8, i8 } poison, i8 %first, 0
+  %r = insertvalue { i8, i8 } %half, i8 %second, 1
+  ret { i8, i8 } %r
+}
+define { i8, i8 } @tgt_whole_struct_other_member(i1 %c, { i8, i8 } %a, { i8, i8 } %b) {
+  call void @tick()
+  %r = select i1 %c, { i8, i8 } %a, { i8, i8 } %b
+  ret { i8, i8 } %r
+}
+
+; Not so the other way round, as undef may choose anew for each.
+; expect: unproved
+define { i8, i8 } @src_struct_taken_apart(i1 %c) {
+  call void @tick()
+  %r = select i1 %c, { i8, i8 } { i8 1, i8 1 }, { i8, i8 } { i8 2, i8 2 }
+  ret { i8, i8 } %r
+}
+define { i8, i8 } @tgt_struct_taken_apart(i1 %c) {
+  call void @tick()
+  %first = select i1 %c, i8 1, i8 2
+  %second = select i1 %c, i8 1, i8 2
+  %half = insertvalue { i8, i8 } poison, i8 %first, 0
+  %r = insertvalue { i8, i8 } %half, i8 %second, 1
+  ret { i8, i8 } %r
+}
+
+; A load from one of two locals, which only the source has written.
+; expect: valid method=align
+define void @src_larger_local(i32 noundef %x, i32 noundef %y) {
+  %a = alloca i32
+  %b = alloca i32
+  store i32 %x, ptr %a
+  store i32 %y, ptr %b
+  %c = icmp slt i32 %x, %y
+  %p = select i1 %c, ptr %b, ptr %a
+  %v = load i32, ptr %p
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_larger_local(i32 noundef %x, i32 noundef %y) {
+  %c = icmp slt i32 %x, %y
+  %v = select i1 %c, i32 %y, i32 %x
+  call void @use(i32 %v)
+  ret void
+}
+
+; expect: unproved
+define void @src_larger_local_swapped(i32 noundef %x, i32 noundef %y) {
+  %a = alloca i32
+  %b = alloca i32
+  store i32 %x, ptr %a
+  store i32 %y, ptr %b
+  %c = icmp slt i32 %x, %y
+  %p = select i1 %c, ptr %b, ptr %a
+  %v = load i32, ptr %p
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_larger_local_swapped(i32 noundef %x, i32 noundef %y) {
+  %c = icmp slt i32 %x, %y
+  %v = select i1 %c, i32 %x, i32 %y
+  call void @use(i32 %v)
+  ret void
+}
+
+; expect: unproved
+define void @src_larger_local_overwritten(i32 noundef %x, i32 noundef %y) {
+  %a = alloca i32
+  %b = alloca i32
+  store i32 %x, ptr %a
+  store i32 %y, ptr %b
+  %c = icmp slt i32 %x, %y
+  %p = select i1 %c, ptr %b, ptr %a
+  store i8 0, ptr %b
+  %v = load i32, ptr %p
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt_larger_local_overwritten(i32 noundef %x, i32 noundef %y) {
+  %c = icmp slt i32 %x, %y
+  %v = select i1 %c, i32 %y, i32 %x
+  call void @use(i32 %v)
+  ret void
+}

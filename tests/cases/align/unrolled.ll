@@ -1,0 +1,293 @@
+; One round of the target is several of the source.
+
+declare void @use(i64)
+
+; expect: valid method=align
+define void @src_by_three() {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @use(i64 %i)
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, 3000
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+define void @tgt_by_three() {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @use(i64 %i)
+  %j = add i64 %i, 1
+  call void @use(i64 %j)
+  %k = add i64 %i, 2
+  call void @use(i64 %k)
+  %next = add i64 %i, 3
+  %done = icmp eq i64 %next, 3000
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_by_three_with_a_rest() {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @use(i64 %i)
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, 3001
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+define void @tgt_by_three_with_a_rest() {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @use(i64 %i)
+  %j = add i64 %i, 1
+  call void @use(i64 %j)
+  %k = add i64 %i, 2
+  call void @use(i64 %k)
+  %next = add i64 %i, 3
+  %done = icmp eq i64 %next, 3001
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+
+; expect: valid method=align
+define void @src_with_prologue(i64 noundef %first, i64 noundef %last) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ %first, %entry ], [ %next, %loop ]
+  call void @use(i64 %i)
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %last
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+define void @tgt_with_prologue(i64 noundef %first, i64 noundef %last) {
+entry:
+  %count = sub i64 %last, %first
+  %less = add i64 %count, -1
+  %extra = and i64 %count, 3
+  %has_extra = icmp ne i64 %extra, 0
+  br i1 %has_extra, label %prologue, label %between
+prologue:
+  %p = phi i64 [ %first, %entry ], [ %p.next, %prologue ]
+  %n = phi i64 [ 0, %entry ], [ %n.next, %prologue ]
+  call void @use(i64 %p)
+  %p.next = add i64 %p, 1
+  %n.next = add i64 %n, 1
+  %again = icmp ne i64 %n.next, %extra
+  br i1 %again, label %prologue, label %between
+between:
+  %start = phi i64 [ %first, %entry ], [ %p.next, %prologue ]
+  %is_short = icmp ult i64 %less, 3
+  br i1 %is_short, label %end, label %before
+before:
+  br label %loop
+loop:
+  %i = phi i64 [ %start, %before ], [ %next, %loop ]
+  call void @use(i64 %i)
+  %j = add i64 %i, 1
+  call void @use(i64 %j)
+  %k = add i64 %i, 2
+  call void @use(i64 %k)
+  %l = add i64 %i, 3
+  call void @use(i64 %l)
+  %next = add i64 %i, 4
+  %done = icmp eq i64 %next, %last
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_with_prologue_too_short(i64 noundef %first, i64 noundef %last) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ %first, %entry ], [ %next, %loop ]
+  call void @use(i64 %i)
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %last
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+define void @tgt_with_prologue_too_short(i64 noundef %first, i64 noundef %last) {
+entry:
+  %count = sub i64 %last, %first
+  %less = add i64 %count, -1
+  %extra = and i64 %count, 1
+  %has_extra = icmp ne i64 %extra, 0
+  br i1 %has_extra, label %prologue, label %between
+prologue:
+  %p = phi i64 [ %first, %entry ], [ %p.next, %prologue ]
+  %n = phi i64 [ 0, %entry ], [ %n.next, %prologue ]
+  call void @use(i64 %p)
+  %p.next = add i64 %p, 1
+  %n.next = add i64 %n, 1
+  %again = icmp ne i64 %n.next, %extra
+  br i1 %again, label %prologue, label %between
+between:
+  %start = phi i64 [ %first, %entry ], [ %p.next, %prologue ]
+  %is_short = icmp ult i64 %less, 3
+  br i1 %is_short, label %end, label %before
+before:
+  br label %loop
+loop:
+  %i = phi i64 [ %start, %before ], [ %next, %loop ]
+  call void @use(i64 %i)
+  %j = add i64 %i, 1
+  call void @use(i64 %j)
+  %k = add i64 %i, 2
+  call void @use(i64 %k)
+  %l = add i64 %i, 3
+  call void @use(i64 %l)
+  %next = add i64 %i, 4
+  %done = icmp eq i64 %next, %last
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src_with_prologue_skipping(i64 noundef %first, i64 noundef %last) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ %first, %entry ], [ %next, %loop ]
+  call void @use(i64 %i)
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %last
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+define void @tgt_with_prologue_skipping(i64 noundef %first, i64 noundef %last) {
+entry:
+  %count = sub i64 %last, %first
+  %less = add i64 %count, -1
+  %extra = and i64 %count, 3
+  %has_extra = icmp ne i64 %extra, 0
+  br i1 %has_extra, label %prologue, label %between
+prologue:
+  %p = phi i64 [ %first, %entry ], [ %p.next, %prologue ]
+  %n = phi i64 [ 0, %entry ], [ %n.next, %prologue ]
+  call void @use(i64 %p)
+  %p.next = add i64 %p, 1
+  %n.next = add i64 %n, 1
+  %again = icmp ne i64 %n.next, %extra
+  br i1 %again, label %prologue, label %between
+between:
+  %start = phi i64 [ %first, %entry ], [ %p.next, %prologue ]
+  %is_short = icmp ult i64 %less, 4
+  br i1 %is_short, label %end, label %before
+before:
+  br label %loop
+loop:
+  %i = phi i64 [ %start, %before ], [ %next, %loop ]
+  call void @use(i64 %i)
+  %j = add i64 %i, 1
+  call void @use(i64 %j)
+  %k = add i64 %i, 2
+  call void @use(i64 %k)
+  %l = add i64 %i, 3
+  call void @use(i64 %l)
+  %next = add i64 %i, 4
+  %done = icmp eq i64 %next, %last
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+
+; expect: valid method=align
+define i64 @src_up_to_a_bound(i64 noundef range(i64 1, 4) %n, ptr %p) {
+entry:
+  br label %loop
+loop:
+  %left = phi i64 [ %n, %entry ], [ %rest, %loop ]
+  %sum = phi i64 [ 0, %entry ], [ %more, %loop ]
+  %at = getelementptr i64, ptr %p, i64 %left
+  %v = load i64, ptr %at
+  %more = add i64 %sum, %v
+  %rest = add i64 %left, -1
+  %again = icmp ugt i64 %left, 1
+  br i1 %again, label %loop, label %end
+end:
+  ret i64 %more
+}
+define i64 @tgt_up_to_a_bound(i64 noundef range(i64 1, 4) %n, ptr %p) {
+entry:
+  %at = getelementptr i64, ptr %p, i64 %n
+  %v = load i64, ptr %at
+  %again = icmp ugt i64 %n, 1
+  br i1 %again, label %second, label %end
+second:
+  %n1 = add i64 %n, -1
+  %at1 = getelementptr i64, ptr %p, i64 %n1
+  %v1 = load i64, ptr %at1
+  %sum1 = add i64 %v, %v1
+  %again1 = icmp ugt i64 %n1, 1
+  br i1 %again1, label %third, label %end
+third:
+  %n2 = add i64 %n, -2
+  %at2 = getelementptr i64, ptr %p, i64 %n2
+  %v2 = load i64, ptr %at2
+  %sum2 = add i64 %sum1, %v2
+  br label %end
+end:
+  %r = phi i64 [ %v, %entry ], [ %sum1, %second ], [ %sum2, %third ]
+  ret i64 %r
+}
+
+; expect: unproved
+define i64 @src_up_to_a_bound_and_one_more(i64 noundef range(i64 1, 5) %n, ptr %p) {
+entry:
+  br label %loop
+loop:
+  %left = phi i64 [ %n, %entry ], [ %rest, %loop ]
+  %sum = phi i64 [ 0, %entry ], [ %more, %loop ]
+  %at = getelementptr i64, ptr %p, i64 %left
+  %v = load i64, ptr %at
+  %more = add i64 %sum, %v
+  %rest = add i64 %left, -1
+  %again = icmp ugt i64 %left, 1
+  br i1 %again, label %loop, label %end
+end:
+  ret i64 %more
+}
+define i64 @tgt_up_to_a_bound_and_one_more(i64 noundef range(i64 1, 5) %n, ptr %p) {
+entry:
+  %at = getelementptr i64, ptr %p, i64 %n
+  %v = load i64, ptr %at
+  %again = icmp ugt i64 %n, 1
+  br i1 %again, label %second, label %end
+second:
+  %n1 = add i64 %n, -1
+  %at1 = getelementptr i64, ptr %p, i64 %n1
+  %v1 = load i64, ptr %at1
+  %sum1 = add i64 %v, %v1
+  %again1 = icmp ugt i64 %n1, 1
+  br i1 %again1, label %third, label %end
+third:
+  %n2 = add i64 %n, -2
+  %at2 = getelementptr i64, ptr %p, i64 %n2
+  %v2 = load i64, ptr %at2
+  %sum2 = add i64 %sum1, %v2
+  br label %end
+end:
+  %r = phi i64 [ %v, %entry ], [ %sum1, %second ], [ %sum2, %third ]
+  ret i64 %r
+}
