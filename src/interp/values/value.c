@@ -218,6 +218,12 @@ Seen look_at(Machine *m, const Held *held)
     return seen;
 }
 
+/* A pointer that is made from an integer may be the same as any other with its address. */
+static bool is_one_value(const Cell *a, const Cell *b)
+{
+    return cell_equal(a, b) || ((is_wild(a->object) || is_wild(b->object)) && cell_same_bits(a, b));
+}
+
 const Cell *defined_cells(Machine *m, const Held *held, const char *what)
 {
     uint32_t count = held->type->lanes;
@@ -230,7 +236,7 @@ const Cell *defined_cells(Machine *m, const Held *held, const char *what)
         return cells;
     }
     for (uint32_t i = 0; held->recipe && i < count && !stopped(m); i++)
-        if (cells[i].undef || !cell_equal(&cells[i], &again[i]))
+        if (cells[i].undef || !is_one_value(&cells[i], &again[i]))
             ub(m, arena_printf(m->arena, "%s depends on undef", what), NULL);
     return cells;
 }

@@ -184,8 +184,12 @@ Lane well_defined(Run *run, Lane lane)
     Lane rested = at_rest(run, lane);
     /* If it can have two values, one of them is not the one at rest. */
     ub_if(run, term_ne(t, lane.bits, rested.bits));
-    if (lane.object)
-        ub_if(run, term_ne(t, lane.object, rested.object));
+    /* A pointer that is made from an integer may be the same as any other with its address. */
+    if (lane.object != rested.object) {
+        Term is_wild = term_or(t, object_is_wild(t, lane.object), object_is_wild(t, rested.object));
+        ub_if(run, term_and(t, term_ne(t, lane.object, rested.object), term_not(t, is_wild)));
+        rested.object = term_ite(t, is_wild, lane.object, rested.object);
+    }
     ub_if(run, rested.poison);
     rested.poison = TERM_FALSE;
     /* Undef may still choose between two arguments that are the same pointer. */

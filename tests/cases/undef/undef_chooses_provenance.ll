@@ -66,3 +66,18 @@ define void @tgt_lane_is_the_constant(ptr %p, i1 %c) {
 end:
   ret void
 }
+
+; Then undef chooses between two pointers that are the same.
+; expect: invalid undef-only
+define noundef ptr @src_argument_is_made_from_an_integer(ptr noundef %p, i1 %c) {
+  %address = ptrtoint ptr %p to i64
+  %made = inttoptr i64 %address to ptr
+  %r = select i1 %c, ptr %p, ptr %made
+  ret ptr %r
+}
+define ptr @tgt_argument_is_made_from_an_integer(ptr noundef %p, i1 noundef %c) {
+  %address = ptrtoint ptr %p to i64
+  %made = inttoptr i64 %address to ptr
+  %r = select i1 %c, ptr %p, ptr %made
+  ret ptr %r
+}
