@@ -16,7 +16,7 @@ typedef struct DumpReader {
     bool started, in_dump;
     char *pass;      /* to blame for what the open dump shows */
     char *unprinted; /* a pass that deleted its loop, after which -print-changed prints nothing */
-    unsigned number, steps;
+    unsigned number, steps, dumps;
 } DumpReader;
 
 bool is_whole_module_pass(const char *pass)
@@ -45,6 +45,8 @@ static void take_dump(DumpReader *reader, const char *pass, const char *text, si
         reader->listener->take(reader->listener->self,
                                &(PassStep){selcheck_history_function(reader->history, i), pass,
                                            ++reader->steps, reader->number, reader->history, i});
+    if (reader->listener->milestone && (!reader->dumps++ || is_whole_module_pass(pass)))
+        reader->listener->milestone(reader->listener->self, text, size, reader->steps);
 }
 
 /* The arguments of a template are left out. */

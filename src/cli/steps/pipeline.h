@@ -34,6 +34,9 @@ typedef struct StepListener {
     void (*take)(void *self, const PassStep *step);
     /* Called many times a second; may be NULL. */
     void (*idle)(void *self);
+    /* Given the first dump, and each after a pass that sees the whole module, once its steps have
+     * been taken; may be NULL. */
+    void (*milestone)(void *self, const char *dump, size_t size, unsigned steps);
     /* Given the module that a pipeline with `ends_in_output` prints; may be NULL. */
     void (*end)(void *self, const char *module);
 } StepListener;

@@ -1,6 +1,6 @@
 #include "cli/steps/queue.h"
 
-#include "cli/steps/step_worker.h"
+#include "cli/steps/span.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,6 +15,7 @@ typedef struct OpenStep {
     long index;
     json_t *head;   /* says what step it is */
     json_t *result; /* NULL until the worker has one */
+    json_t *alone;  /* its result, while its span is checked */
     Buffer job;     /* kept while it may be tried again */
     double timeout; /* of its latest try */
     double seconds; /* of those before */
@@ -35,6 +36,7 @@ struct StepQueue {
 
     OpenSteps steps;     /* by their index; NULL once delivered */
     OpenSteps postponed; /* to the next round */
+    OpenSteps spans;     /* whose jobs wait for a worker */
     size_t delivered, finished, running, kept_bytes;
 
     /* Of the input that is being followed. */
@@ -42,7 +44,7 @@ struct StepQueue {
     const Pipeline *pipeline;
     const Optimizer *reducer;
     json_t *lines;
-    json_t *span_starts; /* by function: the source of an earlier step */
+    Milestone milestone;
     double began;
     unsigned number, pass_count;
     bool counted;
@@ -130,18 +132,57 @@ static json_t *result_of_lost_step(const StepQueue *queue, const OpenStep *step,
     return result;
 }
 
+static void forget_result(OpenStep *step, json_t *result)
+{
+    const json_t *saved = json_object_get(result, "pass");
+    if (saved) {
+        unlink(string_at(saved, "before"));
+        unlink(string_at(saved, "after"));
+    }
+    step->seconds += seconds_of(result);
+    json_decref(result);
+}
+
+/* False if it has none. */
+static bool begin_span(StepQueue *queue, OpenStep *step)
+{
+    StepJob job = unpack_step(step->job.bytes);
+    Buffer span = span_job(&queue->milestone, &job, step->result);
+    if (!span.size)
+        return false;
+    queue->kept_bytes += span.size - step->job.size;
+    free(step->job.bytes);
+    step->job = span;
+    step->alone = step->result;
+    step->result = NULL;
+    add_step(&queue->spans, step);
+    return true;
+}
+
+static void end_span(StepQueue *queue, OpenStep *step)
+{
+    bool is_proved = string_is(step->result, "verdict", "valid");
+    forget_result(step, is_proved ? step->alone : step->result);
+    step->result = is_proved ? step->result : step->alone;
+    conclude(queue, step);
+}
+
 static void finish(void *self, Task task, const Loss *loss)
 {
     StepQueue *queue = self;
     OpenStep *step = queue->steps.items[task.rewrite];
     queue->running--;
+    if (step->alone) {
+        end_span(queue, step);
+        return;
+    }
     if (loss && step->result)
         json_add_to(step->result, "notes", json_sprintf("after the verdict, %s", loss->cause));
     else if (loss)
         step->result = result_of_lost_step(queue, step, loss);
     if (needs_more_time(queue, step) && queue->kept_bytes <= MOST_KEPT_BYTES)
         add_step(&queue->postponed, step);
-    else
+    else if (!begin_span(queue, step))
         conclude(queue, step);
 }
 
@@ -209,9 +250,17 @@ static void submit(StepQueue *queue, OpenStep *step, StepJob job)
         pool_wait(queue->pool, -1, WAIT_MILLISECONDS);
 }
 
+static void submit_spans(StepQueue *queue)
+{
+    while (queue->spans.count) {
+        OpenStep *step = queue->spans.items[--queue->spans.count];
+        submit(queue, step, unpack_step(step->job.bytes));
+    }
+}
+
 static void wait_for_workers(StepQueue *queue, size_t most_running)
 {
-    while (queue->running > most_running)
+    for (submit_spans(queue); queue->running > most_running; submit_spans(queue))
         pool_wait(queue->pool, -1, WAIT_MILLISECONDS);
 }
 
@@ -232,13 +281,7 @@ static void try_again(StepQueue *queue, OpenStep *step)
         conclude(queue, step);
         return;
     }
-    const json_t *saved = json_object_get(step->result, "pass");
-    if (saved) {
-        unlink(string_at(saved, "before"));
-        unlink(string_at(saved, "after"));
-    }
-    step->seconds += seconds_of(step->result);
-    json_decref(step->result);
+    forget_result(step, step->result);
     step->result = NULL;
     submit(queue, step, job);
 }
@@ -256,25 +299,12 @@ static void run_rounds(StepQueue *queue)
     }
 }
 
-/* A span crosses no step that needs more than the two functions. It is empty for a first step. */
-static const char *span_start(const StepQueue *queue, const PassStep *step)
-{
-    if (is_whole_module_pass(step->pass) || strstr(step->pass, "Inliner")) {
-        json_object_del(queue->span_starts, step->function);
-        return "";
-    }
-    const json_t *start = json_object_get(queue->span_starts, step->function);
-    if (!start && queue->client.accepts_spans)
-        json_object_set_new_nocheck(queue->span_starts, step->function,
-                                    json_string_nocheck(step_text(step, SELCHECK_SOURCE)));
-    return start ? json_string_value(start) : "";
-}
-
 static void take_step(void *self, const PassStep *step)
 {
     StepQueue *queue = self;
     const Input *input = &queue->worker.inputs->items[queue->input];
     queue->number = step->number ? step->number : queue->number;
+    submit_spans(queue);
     json_t *head =
         json_pack("{so so si s{so si}}", "name", json_text(step->function), "file",
                   json_text(input->first.path), "line", number_at(queue->lines, step->function),
@@ -296,7 +326,17 @@ static void take_step(void *self, const PassStep *step)
                      step_text(step, SELCHECK_SOURCE), step_text(step, SELCHECK_TARGET),
                      options->file_timeout > 0 ? fmin(first_round_seconds, options->timeout)
                                                : options->timeout,
-                     span_start(queue, step)});
+                     false});
+}
+
+/* The steps that are still being checked may need the last one. */
+static void take_milestone(void *self, const char *dump, size_t size, unsigned steps)
+{
+    StepQueue *queue = self;
+    wait_for_workers(queue, 0);
+    queue->milestone = (Milestone){queue->milestone.dump, steps};
+    queue->milestone.dump.size = 0;
+    buffer_append(&queue->milestone.dump, dump, size);
 }
 
 static void attend_to_workers(void *self)
@@ -311,17 +351,17 @@ bool step_queue_follow(StepQueue *queue, size_t input, const Pipeline *pipeline,
     queue->pipeline = pipeline;
     queue->reducer = reducer;
     queue->lines = lines_of_definitions(pipeline->is_compiler ? NULL : pipeline->input);
-    queue->span_starts = json_object();
     queue->began = seconds_now();
     queue->number = queue->pass_count = 0;
     queue->counted = false;
-    char *failure = follow_pipeline(queue->worker.options, pipeline,
-                                    &(StepListener){queue, take_step, .idle = attend_to_workers});
+    char *failure = follow_pipeline(
+        queue->worker.options, pipeline,
+        &(StepListener){queue, take_step, attend_to_workers,
+                        .milestone = queue->client.accepts_spans ? take_milestone : NULL});
     if (queue->worker.options->file_timeout > 0)
         run_rounds(queue);
     queue->pipeline = NULL;
     json_decref(queue->lines);
-    json_decref(queue->span_starts);
     if (failure)
         report_add_note(queue->publisher->report,
                         note_from(&(selcheck_note){
@@ -341,5 +381,7 @@ void step_queue_free(StepQueue *queue)
     step_queue_drain(queue);
     pool_free(queue->pool);
     free((void *)queue->steps.items);
+    free((void *)queue->spans.items);
+    free(queue->milestone.dump.bytes);
     free(queue);
 }

@@ -21,7 +21,7 @@ typedef struct StepClient {
     bool (*wants)(void *self, const PassStep *step, json_t *extra);
     /* Takes the reference. */
     void (*deliver)(void *self, json_t *result);
-    /* Is it enough if a step's target refines an earlier form of the function? */
+    /* Will a span do in place of a step? */
     bool accepts_spans;
 } StepClient;
 

@@ -24,8 +24,7 @@ void excuse_whole_module_pass(json_t *result, const char *pass)
 /* The struct, and after it each of its strings. */
 Buffer pack_step(const StepJob *step)
 {
-    const char *const strings[] = {step->function, step->pass, step->before, step->after,
-                                   step->earlier};
+    const char *const strings[] = {step->function, step->pass, step->before, step->after};
     Buffer job = {0};
     buffer_append(&job, (const char *)step, sizeof *step);
     for (size_t i = 0; i < COUNT_OF(strings); i++)
@@ -37,8 +36,7 @@ StepJob unpack_step(const char *packed)
 {
     StepJob step;
     memcpy(&step, packed, sizeof step);
-    const char **const strings[] = {&step.function, &step.pass, &step.before, &step.after,
-                                    &step.earlier};
+    const char **const strings[] = {&step.function, &step.pass, &step.before, &step.after};
     const char *at = packed + sizeof step;
     for (size_t i = 0; i < COUNT_OF(strings); i++, at += strlen(at) + 1)
         *strings[i] = at;
@@ -161,26 +159,15 @@ static void show_saved(const Worker *worker, const StepJob *step, const char *pa
     send(worker, result);
 }
 
-/* A pass may rely on what the function promised before an earlier one made it more defined. */
-static json_t *check_span(const Worker *worker, const StepJob *step, json_t *alone)
-{
-    StepJob span = *step;
-    span.before = step->earlier;
-    json_t *result = check_unsaved(worker, &span);
-    bool is_proved = string_is(result, "verdict", "valid");
-    json_object_set_new(is_proved ? result : alone, "seconds",
-                        json_real(seconds_of(result) + seconds_of(alone)));
-    json_decref(is_proved ? alone : result);
-    return is_proved ? result : alone;
-}
-
 static void check_step(const Worker *worker, const StepJob *step)
 {
     const Options *options = worker->options;
     selcheck_set_llvm(worker->context, worker->inputs->items[step->input].release);
     json_t *result = check_unsaved(worker, step);
-    if (*step->earlier && !string_is(result, "verdict", "valid"))
-        result = check_span(worker, step, result);
+    if (step->is_span) {
+        channel_send(worker->channel, json_pack("{so}", "result", result));
+        return;
+    }
     bool wrong = string_is(result, "verdict", "invalid");
     if (!wrong && options->emit_ll && strcmp(result_finding(result), "valid") != 0)
         json_object_set_new(result, "pass", save_step(worker, step));

@@ -11,7 +11,7 @@ typedef struct StepJob {
     const Optimizer *reducer; /* NULL, or older than the workers, so that they have it too */
     const char *function, *pass, *before, *after;
     double timeout;
-    const char *earlier; /* a source that will do as well, or empty */
+    bool is_span; /* then only a proof is of use */
 } StepJob;
 
 /* The caller frees it. */

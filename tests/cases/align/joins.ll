@@ -413,3 +413,44 @@ define void @tgt_larger_local_overwritten(i32 noundef %x, i32 noundef %y) {
   call void @use(i32 %v)
   ret void
 }
+
+@fallback = global i8 0
+
+; Only the branch tells that undef cannot make the result null.
+; expect: valid method=align
+define ptr @src_never_null(ptr %p) {
+entry:
+  %x = load ptr, ptr %p
+  %c = icmp eq ptr %x, null
+  br i1 %c, label %other, label %end
+other:
+  br label %end
+end:
+  %r = phi ptr [ %x, %entry ], [ @fallback, %other ]
+  ret ptr %r
+}
+define nonnull ptr @tgt_never_null(ptr %p) {
+  %x = load ptr, ptr %p
+  %c = icmp eq ptr %x, null
+  %r = select i1 %c, ptr @fallback, ptr %x
+  ret ptr %r
+}
+
+; expect: unproved
+define ptr @src_never_null_or_any(ptr %p, ptr %q) {
+entry:
+  %x = load ptr, ptr %p
+  %c = icmp eq ptr %x, null
+  br i1 %c, label %other, label %end
+other:
+  br label %end
+end:
+  %r = phi ptr [ %x, %entry ], [ %q, %other ]
+  ret ptr %r
+}
+define nonnull ptr @tgt_never_null_or_any(ptr %p, ptr %q) {
+  %x = load ptr, ptr %p
+  %c = icmp eq ptr %x, null
+  %r = select i1 %c, ptr %q, ptr %x
+  ret ptr %r
+}

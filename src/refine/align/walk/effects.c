@@ -182,7 +182,11 @@ static bool returns_alike(Walk *walk, Path *path)
     if (attributes_are_implied(value_attributes, attributes[TARGET], attributes[SOURCE]))
         return true;
     promised[TARGET] = attributed(walk, path, TARGET, attributes[TARGET], results[TARGET]);
+    /* What holds of the source's result holds of one that refines it. */
     return refines(walk->matcher, &path->knowledge, results[TARGET], promised[TARGET]) ||
+           (promised[SOURCE] != results[TARGET] &&
+            refines(walk->matcher, &path->knowledge, promised[SOURCE],
+                    attributed(walk, path, TARGET, attributes[TARGET], promised[SOURCE]))) ||
            refines(walk->matcher, &path->knowledge, promised[SOURCE], promised[TARGET]);
 }
 
