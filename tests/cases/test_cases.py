@@ -124,6 +124,50 @@ class Cases(unittest.TestCase):
         result = result_of(nest("src", "") + nest("tgt", ", !llvm.loop !1") + rest)
         self.assertEqual(result["verdict"], "unknown", result["reason"])
 
+    def test_a_vectorized_loop_in_a_large_function(self):
+        def fills(name, vector_loop=""):
+            calls = "".join(f"call void @use(i64 {i})\n" for i in range(60))
+            start = "%start, %rest" if vector_loop else "0, %entry"
+            return f"""
+                define void @{name}(ptr noundef %p, i64 noundef range(i64 1, 1000) %n) {{
+                entry:
+                  {calls}{vector_loop}br label %loop
+                loop:
+                  %i = phi i64 [{start}], [%next, %loop]
+                  %at = getelementptr i8, ptr %p, i64 %i
+                  store i8 7, ptr %at
+                  %next = add i64 %i, 1
+                  %done = icmp eq i64 %next, %n
+                  br i1 %done, label %end, label %loop
+                end:
+                  ret void
+                }}"""
+
+        def check(last_lane):
+            vector_loop = f"""
+                  %is_short = icmp ult i64 %n, 2
+                  %whole = and i64 %n, -2
+                  br i1 %is_short, label %rest, label %before
+                before:
+                  br label %wide
+                wide:
+                  %j = phi i64 [0, %before], [%j.next, %wide]
+                  %to = getelementptr i8, ptr %p, i64 %j
+                  store <2 x i8> <i8 7, i8 {last_lane}>, ptr %to, align 1
+                  %j.next = add i64 %j, 2
+                  %is_last = icmp eq i64 %j.next, %whole
+                  br i1 %is_last, label %middle, label %wide
+                middle:
+                  %is_all = icmp eq i64 %whole, %n
+                  br i1 %is_all, label %end, label %rest
+                rest:
+                  %start = phi i64 [0, %entry], [%whole, %middle]
+            """
+            return result_of("declare void @use(i64)" + fills("src") + fills("tgt", vector_loop))
+
+        self.check_result(check(7), "valid", "method=align")
+        self.check_result(check(8), "invalid")
+
     def test_address_spaces_that_are_64_apart(self):
         head = "(ptr noundef %p, ptr addrspace(64) noundef %q) {\n"
         stores = ["store i8 1, ptr %p\n", "store i8 1, ptr addrspace(64) %q\n"]

@@ -93,6 +93,13 @@ static bool is_tiny(const Check *check)
            !has_effects(check->functions[SOURCE]);
 }
 
+/* Induction is the better way for a function that is little more than its loop. */
+static bool is_vectorized_kernel(const Check *check)
+{
+    return vectorizes_loop(check) && (check->functions[TARGET]->scalable ||
+                                      check->functions[SOURCE]->value_count <= SMALL_PAIR / 2);
+}
+
 static const Value *returned(const Function *function)
 {
     const Value *last = block_terminator(function->blocks[function->block_count - 1]);
@@ -250,7 +257,7 @@ static Outcome judge_pair(Tactics *tactics)
 {
     Check *check = tactics->check;
     const RefineOptions *options = check->prover.options;
-    if (options->z3_only || options->emit_smt || vectorizes_loop(check) ||
+    if (options->z3_only || options->emit_smt || is_vectorized_kernel(check) ||
         (is_tiny(check) && !share_context(check->functions)))
         return judge_whole(tactics, 1);
     Alignment alignment = align(tactics);

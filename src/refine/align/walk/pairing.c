@@ -156,6 +156,26 @@ static uint32_t *pair_in_order(Arena *arena, const double *scores, uint32_t ours
     return origins;
 }
 
+/* Does a counter of the loop start from a phi, as where an earlier loop may have left it? */
+static bool resumes(const Block *header)
+{
+    for (const Value *const *phi = header->instructions; (*phi)->opcode == OP_PHI; phi++)
+        for (uint32_t i = 0; phi_stride(*phi) && i < (*phi)->operand_count; i++)
+            if ((*phi)->blocks[i]->index < header->index &&
+                (*phi)->operands[i]->kind == VALUE_INSTRUCTION &&
+                (*phi)->operands[i]->opcode == OP_PHI)
+                return true;
+    return false;
+}
+
+/* Of a loop that is paired with none: that of the loop which goes on from it, or 0. */
+static uint32_t origin_of_sequel(const Survey *target, const uint32_t *origins, uint32_t j)
+{
+    while (!origins[j] && j + 1 < target->headers.count && resumes(target->headers.items[j + 1]))
+        j++;
+    return origins[j];
+}
+
 const uint32_t *count_heirs(Arena *arena, const Survey *source, const Survey *target)
 {
     uint32_t *heirs = NEW_ARRAY(arena, uint32_t, source->function->block_count);
@@ -171,8 +191,8 @@ const uint32_t *count_heirs(Arena *arena, const Survey *source, const Survey *ta
         scores[i] = likeness(&ours[i / other], &theirs[i % other]);
     const uint32_t *origins = pair_in_order(arena, scores, count, other);
     for (uint32_t j = 0; count && j < other; j++) {
-        uint32_t best = origins[j] ? origins[j] - 1 : 0;
-        for (uint32_t i = 0; !origins[j] && i < count; i++)
+        uint32_t origin = origin_of_sequel(target, origins, j), best = origin ? origin - 1 : 0;
+        for (uint32_t i = 0; !origin && i < count; i++)
             best = scores[(i * other) + j] > scores[(best * other) + j] ? i : best;
         heirs[source->headers.items[best]->index]++;
     }
