@@ -1,4 +1,5 @@
-#pragma once
+#ifndef SELCHECK_PLUGIN_INLINER_WATCH_HPP
+#define SELCHECK_PLUGIN_INLINER_WATCH_HPP
 
 #include "slice.hpp"
 
@@ -12,6 +13,9 @@ namespace selcheck
 class InlinerWatch final : public DiagnosticHandler
 {
     const Module &module;
+    Slice before;
+    StringSet<> inlined;
+    std::unique_ptr<DiagnosticHandler> usual;
 
     /* The inliner empties a callee with its last call, and only then makes its remark. */
     void keep_doomed_callees(const Function &caller)
@@ -51,10 +55,6 @@ class InlinerWatch final : public DiagnosticHandler
     }
 
   public:
-    Slice before;
-    StringSet<> inlined;
-    std::unique_ptr<DiagnosticHandler> usual;
-
     InlinerWatch(const Module &module, ArrayRef<const Function *> callers,
                  const TargetLibraryInfo &library)
         : module(module), before(module, library), usual(module.getContext().getDiagnosticHandler())
@@ -66,19 +66,33 @@ class InlinerWatch final : public DiagnosticHandler
             keep_doomed_callees(*caller);
     }
 
+    /* Gives the inlined callees that are still there. The context then deletes this. */
+    std::vector<std::string> finish(StringRef pass)
+    {
+        std::vector<std::string> left;
+        if (!inlined.empty())
+            before.print("Before " + pass);
+        for (const StringRef name : inlined.keys())
+            if (const Function *callee = module.getFunction(name);
+                callee && !callee->hasZeroLiveUses())
+                left.push_back(name.str());
+        module.getContext().setDiagnosticHandler(std::exchange(usual, nullptr));
+        return left;
+    }
+
     bool isAnyRemarkEnabled() const override
     {
         return true;
     }
 
-    bool isPassedOptRemarkEnabled(StringRef) const override
+    bool isPassedOptRemarkEnabled(StringRef /*pass*/) const override
     {
         return true;
     }
 
     bool handleDiagnostics(const DiagnosticInfo &diagnostic) override
     {
-        auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&diagnostic);
+        const auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&diagnostic);
         if (!remark)
             return usual->handleDiagnostics(diagnostic);
         const Function *caller = named_in(*remark, "Caller"), *callee = named_in(*remark, "Callee");
@@ -89,3 +103,5 @@ class InlinerWatch final : public DiagnosticHandler
 };
 
 } // namespace selcheck
+
+#endif

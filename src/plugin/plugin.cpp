@@ -22,7 +22,7 @@ class Printer
 {
     const Module *module = nullptr;
     std::optional<TargetLibraryInfoImpl> known_functions;
-    std::optional<TargetLibraryInfo> library;
+    std::unique_ptr<TargetLibraryInfo> library;
     Names shown; /* by the latest dump */
     hash_code shown_as = 0;
     InlinerWatch *watch = nullptr; /* which the context owns */
@@ -74,7 +74,7 @@ class Printer
             for (const Instruction &instruction : instructions(function)) {
                 hash = hash_combine(hash, &instruction, instruction.getRawSubclassOptionalData(),
                                     hash_combine_range(instruction.operand_values()));
-                if (auto *call = dyn_cast<CallBase>(&instruction))
+                if (const auto *call = dyn_cast<CallBase>(&instruction))
                     hash = hash_combine(hash, call->getAttributes().getRawPointer());
                 else if (isa<LoadInst, StoreInst>(instruction))
                     hash = hash_combine(hash, getLoadStoreAlignment(&instruction).value());
@@ -101,17 +101,6 @@ class Printer
         module->getContext().setDiagnosticHandler(std::move(handler));
     }
 
-    void end_watch(StringRef pass)
-    {
-        if (!watch->inlined.empty())
-            watch->before.print("Before " + pass);
-        for (StringRef name : watch->inlined.keys())
-            if (const Function *callee = module->getFunction(name);
-                callee && !callee->hasZeroLiveUses())
-                shown.push_back(name.str());
-        module->getContext().setDiagnosticHandler(std::move(std::exchange(watch, nullptr)->usual));
-    }
-
   public:
     void before(StringRef pass, Any unit)
     {
@@ -120,7 +109,7 @@ class Printer
         Names scope = scope_of(unit);
         if (!known_functions) {
             known_functions.emplace(module->getTargetTriple());
-            library.emplace(*known_functions);
+            library = std::make_unique<TargetLibraryInfo>(*known_functions);
             dump("At Start");
         }
         if (scope != shown) {
@@ -134,7 +123,7 @@ class Printer
     void after(StringRef pass, const PreservedAnalyses &preserved)
     {
         if (watch && pass == "InlinerPass")
-            end_watch(pass);
+            append_range(shown, std::exchange(watch, nullptr)->finish(pass));
         if (module && !runs_others(pass) &&
             (!preserved.areAllPreserved() || fingerprint() != shown_as))
             dump("After " + pass);
@@ -150,7 +139,7 @@ void add_hooks(PassBuilder &builder)
     hooks->registerBeforeNonSkippedPassCallback(
         [printer](StringRef pass, Any unit) { printer->before(pass, std::move(unit)); });
     hooks->registerAfterPassCallback(
-        [printer](StringRef pass, Any, const PreservedAnalyses &preserved) {
+        [printer](StringRef pass, const Any &, const PreservedAnalyses &preserved) {
             printer->after(pass, preserved);
         });
     hooks->registerAfterPassInvalidatedCallback(

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef SELCHECK_PLUGIN_SLICE_HPP
+#define SELCHECK_PLUGIN_SLICE_HPP
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DebugInfo.h"
@@ -33,7 +34,7 @@ class Slice final : ValueMaterializer
             return cast<GlobalValue>(copy);
         GlobalValue *copy = blank_copy(global);
         copies[&global] = copy;
-        if (auto *function = dyn_cast<Function>(&global)) {
+        if (const auto *function = dyn_cast<Function>(&global)) {
             if (needs_body(*function))
                 define(*function);
         } else {
@@ -46,8 +47,9 @@ class Slice final : ValueMaterializer
     {
         Type *type = global.getValueType();
         unsigned space = global.getAddressSpace();
-        if (auto *function = dyn_cast<Function>(&global)) {
-            auto linkage = global.isDeclaration() ? global.getLinkage() : global.ExternalLinkage;
+        if (const auto *function = dyn_cast<Function>(&global)) {
+            auto linkage =
+                global.isDeclaration() ? global.getLinkage() : GlobalValue::ExternalLinkage;
             Function *copy = Function::Create(function->getFunctionType(), linkage, space,
                                               global.getName(), &module);
             copy->copyAttributesFrom(function);
@@ -56,14 +58,14 @@ class Slice final : ValueMaterializer
             copy->setPrologueData(nullptr);
             return copy;
         }
-        if (auto *variable = dyn_cast<GlobalVariable>(&global)) {
+        if (const auto *variable = dyn_cast<GlobalVariable>(&global)) {
             auto *copy = new GlobalVariable(module, type, variable->isConstant(),
                                             global.getLinkage(), nullptr, global.getName(), nullptr,
                                             global.getThreadLocalMode(), space);
             copy->copyAttributesFrom(variable);
             return copy;
         }
-        if (auto *alias = dyn_cast<GlobalAlias>(&global)) {
+        if (const auto *alias = dyn_cast<GlobalAlias>(&global)) {
             auto *copy =
                 GlobalAlias::create(type, space, global.getLinkage(), global.getName(), &module);
             copy->copyAttributesFrom(alias);
@@ -96,14 +98,15 @@ class Slice final : ValueMaterializer
     void complete(const GlobalValue &global, ValueMapper &mapper)
     {
         Value *copy = copies[&global];
-        if (auto *object = dyn_cast<GlobalObject>(&global); object && !isa<GlobalIFunc>(object)) {
+        if (const auto *object = dyn_cast<GlobalObject>(&global);
+            object && !isa<GlobalIFunc>(object)) {
             SmallVector<std::pair<unsigned, MDNode *>> attachments;
             object->getAllMetadata(attachments);
             for (auto [kind, node] : attachments)
                 if (kind != LLVMContext::MD_dbg && kind != LLVMContext::MD_associated)
                     cast<GlobalObject>(copy)->addMetadata(kind, *node);
         }
-        if (auto *function = dyn_cast<Function>(&global)) {
+        if (const auto *function = dyn_cast<Function>(&global)) {
             if (function->hasPersonalityFn())
                 cast<Function>(copy)->setPersonalityFn(
                     mapper.mapConstant(*function->getPersonalityFn()));
@@ -114,13 +117,13 @@ class Slice final : ValueMaterializer
             /* The map would follow an instruction to whatever a pass replaces it with. */
             for (const Instruction &instruction : instructions(function))
                 copies.erase(&instruction);
-        } else if (auto *variable = dyn_cast<GlobalVariable>(&global)) {
+        } else if (const auto *variable = dyn_cast<GlobalVariable>(&global)) {
             if (variable->hasInitializer())
                 cast<GlobalVariable>(copy)->setInitializer(
                     mapper.mapConstant(*variable->getInitializer()));
         } else {
             const auto &meaning = *cast<Constant>(global.getOperand(0));
-            if (auto *aliased = dyn_cast<Function>(meaning.stripInBoundsOffsets()))
+            if (const auto *aliased = dyn_cast<Function>(meaning.stripInBoundsOffsets()))
                 define(*aliased);
             cast<User>(copy)->setOperand(0, mapper.mapConstant(meaning));
         }
@@ -182,10 +185,11 @@ class Slice final : ValueMaterializer
 
     void note_inlining(StringRef caller, StringRef callee)
     {
-        Metadata *pair[] = {ValueAsMetadata::get(module.getFunction(caller)),
-                            ValueAsMetadata::get(module.getFunction(callee))};
+        auto named = [this](StringRef name) {
+            return ValueAsMetadata::get(module.getFunction(name));
+        };
         module.getOrInsertNamedMetadata("selcheck.inlined")
-            ->addOperand(MDNode::get(module.getContext(), pair));
+            ->addOperand(MDNode::get(module.getContext(), {named(caller), named(callee)}));
     }
 
     void print(const Twine &banner)
@@ -204,3 +208,5 @@ class Slice final : ValueMaterializer
 };
 
 } // namespace selcheck
+
+#endif

@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+// NOLINTBEGIN(misc-use-internal-linkage): the optimizer would delete them
 struct Entry {
     std::vector<int> lines;
     int uses = 0;
@@ -21,7 +22,7 @@ using Index = std::unordered_map<std::string, std::unique_ptr<Entry>>;
 void add_line(Index &index, std::string_view line, int number)
 {
     while (!line.empty()) {
-        size_t length = std::min(line.find(' '), line.size());
+        const size_t length = std::min(line.find(' '), line.size());
         auto &entry = index[std::string(line.substr(0, length))];
         if (!entry)
             entry = std::make_unique<Entry>();
@@ -41,7 +42,7 @@ std::map<int, int> words_by_uses(const Index &index)
 
 std::optional<int> median_line(const Entry &entry)
 {
-    std::set<int> distinct(entry.lines.begin(), entry.lines.end());
+    const std::set<int> distinct(entry.lines.begin(), entry.lines.end());
     if (distinct.empty())
         return std::nullopt;
     return *std::next(distinct.begin(), distinct.size() / 2);
@@ -52,7 +53,7 @@ long busiest_window(std::vector<int> uses, size_t width)
     std::sort(uses.begin(), uses.end());
     std::deque<int> window;
     long most = 0;
-    for (int count : uses) {
+    for (const int count : uses) {
         window.push_back(count);
         if (window.size() > width)
             window.pop_front();
@@ -60,3 +61,4 @@ long busiest_window(std::vector<int> uses, size_t width)
     }
     return most;
 }
+// NOLINTEND(misc-use-internal-linkage)

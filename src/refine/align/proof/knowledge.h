@@ -28,6 +28,11 @@ typedef struct Fact {
     const struct Fact *previous;
 } Fact;
 
+static inline uint32_t fact_depth(const Fact *fact)
+{
+    return fact ? fact->depth : 0;
+}
+
 typedef struct Knowledge {
     Graph *graph;
     uint32_t owner;

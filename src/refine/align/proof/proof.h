@@ -61,11 +61,6 @@ bool plainly_refines(Matcher *matcher, Knowledge *knowledge, const Node *source,
 /* As a guess, and from how the two are computed even if the path settles one of them. */
 bool refines_by_form(Matcher *matcher, Knowledge *knowledge, const Node *source,
                      const Node *target);
-/* The same operation on operands that refine, and it keeps what it promises. */
-bool repeats(Matcher *matcher, Knowledge *knowledge, const Node *source, const Node *target);
-/* On the source's operands, does the target's operation keep the promises that only it makes? */
-bool promises_are_kept(Matcher *matcher, Knowledge *knowledge, const Node *source,
-                       const Node *target);
 /* Tries each width from `first` to `last`. */
 bool prove_claim(Matcher *matcher, Knowledge *knowledge, const Claim *claim, Width first,
                  Width last);
@@ -73,6 +68,14 @@ bool prove_claim(Matcher *matcher, Knowledge *knowledge, const Claim *claim, Wid
 bool prove_condition(Matcher *matcher, Knowledge *knowledge, const Node *condition, Width width);
 /* It is neither poison nor undef. */
 bool prove_defined(Matcher *matcher, Knowledge *knowledge, const Node *node);
+
+/* promises.c */
+
+/* The same operation on operands that refine, and it keeps what it promises. */
+bool repeats(Matcher *matcher, Knowledge *knowledge, const Node *source, const Node *target);
+/* On the source's operands, does the target's operation keep the promises that only it makes? */
+bool promises_are_kept(Matcher *matcher, Knowledge *knowledge, const Node *source,
+                       const Node *target);
 
 /* For cone.c, within a question. With `by_shape`, the two must be the same operation. */
 bool refines_within(Matcher *matcher, Knowledge *knowledge, const Node *source, const Node *target,
