@@ -454,3 +454,32 @@ define nonnull ptr @tgt_never_null_or_any(ptr %p, ptr %q) {
   %r = select i1 %c, ptr %q, ptr %x
   ret ptr %r
 }
+
+; The address is a choice that tests an earlier one for null, and only the earlier one changes.
+; expect: valid method=align
+define i8 @src_last_or_fallback(ptr %p, ptr %q) {
+  %items = load ptr, ptr %p
+  %count = load i32, ptr %q
+  %last = add i32 %count, -1
+  %has_any = icmp ult i32 %last, %count
+  %index = zext i32 %last to i64
+  %item = getelementptr inbounds nuw [16 x i8], ptr %items, i64 %index
+  %found = select i1 %has_any, ptr %item, ptr null
+  %is_missing = icmp eq ptr %found, null
+  %at = select i1 %is_missing, ptr @fallback, ptr %found
+  %v = load i8, ptr %at
+  ret i8 %v
+}
+define i8 @tgt_last_or_fallback(ptr %p, ptr %q) {
+  %items = load ptr, ptr %p
+  %count = load i32, ptr %q
+  %last = add i32 %count, -1
+  %is_empty = icmp eq i32 %count, 0
+  %index = zext i32 %last to i64
+  %item = getelementptr inbounds nuw [16 x i8], ptr %items, i64 %index
+  %found = select i1 %is_empty, ptr null, ptr %item
+  %is_missing = icmp eq ptr %found, null
+  %at = select i1 %is_missing, ptr @fallback, ptr %found
+  %v = load i8, ptr %at
+  ret i8 %v
+}

@@ -127,7 +127,7 @@ Junction *knowledge_join(Knowledge *a, Knowledge *b, Knowledge *joined)
         releases_since(b->executions, both.executions))
         learn_release(&both);
     both.flags = table_merge(graph->arena, a->flags, b->flags, common_flags, NULL);
-    both.simpler = table_merge(graph->arena, a->simpler, b->simpler, nothing, NULL);
+    both.constants = table_merge(graph->arena, a->constants, b->constants, nothing, NULL);
     both.equals = table_merge(graph->arena, a->equals, b->equals, nothing, NULL);
     both.ranges = table_merge(graph->arena, a->ranges, b->ranges, join_ranges, graph->arena);
     both.junctions = table_merge(graph->arena, a->junctions, b->junctions, nothing, NULL);

@@ -98,39 +98,16 @@ static bool is_plain_select(const Node *node)
     return node_is(node, OP_SELECT) && is_condition(node->value.operands[0]->type);
 }
 
-/* That no select on the way to a pointer takes an arm that is null, and the pointer without those
- * arms. It is NULL if there are no others. */
-typedef struct Pruned {
-    const Node *condition, *pointer;
-} Pruned;
-
-static Pruned without_null(const Knowledge *knowledge, const Node *pointer, int *visits)
+/* That no select on the way to the pointer takes an arm that is null. */
+static const Node *avoids_null(const Knowledge *knowledge, const Node *pointer, int *visits)
 {
     Graph *graph = knowledge->graph;
     pointer = is_plain_select(pointer) ? resolve(knowledge, pointer) : pointer;
-    if (pointer->value.kind == VALUE_ZERO)
-        return (Pruned){graph->truth[false], NULL};
     if (!is_plain_select(pointer) || --*visits < 0)
-        return (Pruned){graph->truth[true], pointer};
-    const Node *choice = node_operand(pointer, 0);
-    Pruned yes = without_null(knowledge, node_operand(pointer, 1), visits);
-    Pruned no = without_null(knowledge, node_operand(pointer, 2), visits);
-    return (Pruned){yes.condition == no.condition
-                        ? yes.condition
-                        : node_select(graph, choice, yes.condition, no.condition),
-                    yes.pointer && no.pointer ? node_select(graph, choice, yes.pointer, no.pointer)
-                    : yes.pointer             ? yes.pointer
-                                              : no.pointer};
-}
-
-static void learn_arms_not_null(Knowledge *knowledge, const Node *select)
-{
-    Pruned pruned = without_null(knowledge, select, &(int){DEEPEST / 2});
-    if (pruned.condition == knowledge->graph->truth[true])
-        return;
-    learn_condition(knowledge, pruned.condition, false);
-    if (pruned.pointer)
-        put(knowledge, &knowledge->simpler, select->id, (uintptr_t)pruned.pointer);
+        return graph->truth[pointer->value.kind != VALUE_ZERO];
+    const Node *yes = avoids_null(knowledge, node_operand(pointer, 1), visits);
+    const Node *no = avoids_null(knowledge, node_operand(pointer, 2), visits);
+    return yes == no ? yes : node_select(graph, node_operand(pointer, 0), yes, no);
 }
 
 void learn_nonnull(Knowledge *knowledge, const Node *pointer)
@@ -139,7 +116,7 @@ void learn_nonnull(Knowledge *knowledge, const Node *pointer)
         bool is_news = !(flags_of(knowledge, pointer->id) & KNOWN_NONNULL);
         learn_flags(knowledge, pointer->id, KNOWN_NONNULL);
         if (is_news && is_plain_select(pointer))
-            learn_arms_not_null(knowledge, pointer);
+            learn_condition(knowledge, avoids_null(knowledge, pointer, &(int){DEEPEST / 2}), false);
         if (!keeps_nullness(knowledge->graph, pointer))
             break;
         pointer = node_operand(pointer, 0);
@@ -291,7 +268,7 @@ static void learn_outcome(Knowledge *knowledge, const Node *node, bool truth, in
     } else if (truth && node_is(node, OP_ICMP) && node->value.predicate == HOLDS_IF_EQUAL &&
                node_is_integer(node_operand(node, 1))) {
         learn_defined(knowledge, node_operand(node, 0));
-        put(knowledge, &knowledge->simpler, node_operand(node, 0)->id,
+        put(knowledge, &knowledge->constants, node_operand(node, 0)->id,
             (uintptr_t)node_operand(node, 1));
     } else if (truth && node_is(node, OP_ICMP) && node->value.predicate == HOLDS_IF_EQUAL &&
                !node_is_constant(node_operand(node, 1))) {
@@ -375,11 +352,9 @@ static const Node *resolved(const Knowledge *knowledge, const Node *node, int *v
     if ((flags & (KNOWN_MAY_BE_TRUE | KNOWN_MAY_BE_FALSE)) &&
         (flags & KNOWN_DEFINED) == KNOWN_DEFINED)
         return graph->truth[(flags & KNOWN_MAY_BE_TRUE) != 0];
-    const Node *simpler = (const Node *)table_get(knowledge->simpler, node->id);
-    if (simpler)
-        return --*visits < 0 ? simpler : resolved(knowledge, simpler, visits);
-    if (!node_is_operation(node) || --*visits < 0)
-        return node;
+    const Node *constant = (const Node *)table_get(knowledge->constants, node->id);
+    if (constant || !node_is_operation(node) || --*visits < 0)
+        return constant ? constant : node;
     if (node_is(node, OP_SELECT) && !node->value.flags) {
         const Node *condition = resolved(knowledge, node_operand(node, 0), visits);
         return node_is_integer(condition)

@@ -41,7 +41,7 @@ typedef struct Knowledge {
      * for a call that may have freed memory. */
     const Fact *executions;
     bool has_released;
-    Table flags, simpler, equals, ranges, junctions; /* by node */
+    Table flags, constants, equals, ranges, junctions; /* by node */
 } Knowledge;
 
 /* Where two paths became one: on the first the gate is true, and on the second false. */
