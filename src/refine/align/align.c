@@ -115,6 +115,7 @@ static Alignment align_as_given(Matcher *matcher, const Function *source, const 
                  matcher,
                  {ours, theirs},
                  .float_makers = {.arena = arena},
+                 .selectors = {.arena = arena},
                  .failed_guesses = {.arena = arena},
                  .hulls = {.arena = arena},
                  .resumptions = {.arena = arena}};

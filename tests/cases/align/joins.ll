@@ -483,3 +483,205 @@ define i8 @tgt_last_or_fallback(ptr %p, ptr %q) {
   %v = load i8, ptr %at
   ret i8 %v
 }
+
+declare i8 @next(i8)
+
+; Each arm extends its own value in the source, and the target extends the phi.
+; expect: valid method=align
+define i32 @src_extended_after_the_join(i8 %k) {
+entry:
+  switch i8 %k, label %end [i8 0, label %arm0 i8 1, label %arm1 i8 2, label %arm2 i8 3, label %arm3]
+arm0:
+  %v0 = call i8 @next(i8 0)
+  %e0 = icmp eq i8 %v0, %k
+  %w0 = zext i1 %e0 to i32
+  br label %end
+arm1:
+  %v1 = call i8 @next(i8 1)
+  %e1 = icmp eq i8 %v1, %k
+  %w1 = zext i1 %e1 to i32
+  br label %end
+arm2:
+  %v2 = call i8 @next(i8 2)
+  %e2 = icmp eq i8 %v2, %k
+  %w2 = zext i1 %e2 to i32
+  br label %end
+arm3:
+  %v3 = call i8 @next(i8 3)
+  %e3 = icmp eq i8 %v3, %k
+  %w3 = zext i1 %e3 to i32
+  br label %end
+end:
+  %r = phi i32 [ %w0, %arm0 ], [ %w1, %arm1 ], [ %w2, %arm2 ], [ %w3, %arm3 ], [ 0, %entry ]
+  ret i32 %r
+}
+define i32 @tgt_extended_after_the_join(i8 %k) {
+entry:
+  switch i8 %k, label %end [i8 0, label %arm0 i8 1, label %arm1 i8 2, label %arm2 i8 3, label %arm3]
+arm0:
+  %v0 = call i8 @next(i8 0)
+  %e0 = icmp eq i8 %v0, %k
+  br label %end
+arm1:
+  %v1 = call i8 @next(i8 1)
+  %e1 = icmp eq i8 %v1, %k
+  br label %end
+arm2:
+  %v2 = call i8 @next(i8 2)
+  %e2 = icmp eq i8 %v2, %k
+  br label %end
+arm3:
+  %v3 = call i8 @next(i8 3)
+  %e3 = icmp eq i8 %v3, %k
+  br label %end
+end:
+  %e = phi i1 [ %e0, %arm0 ], [ %e1, %arm1 ], [ %e2, %arm2 ], [ %e3, %arm3 ], [ false, %entry ]
+  %r = zext i1 %e to i32
+  ret i32 %r
+}
+
+; expect: unproved
+define i32 @src_sign_extended_after_the_join(i8 %k) {
+entry:
+  switch i8 %k, label %end [i8 0, label %arm0 i8 1, label %arm1 i8 2, label %arm2 i8 3, label %arm3]
+arm0:
+  %v0 = call i8 @next(i8 0)
+  %e0 = icmp eq i8 %v0, %k
+  %w0 = zext i1 %e0 to i32
+  br label %end
+arm1:
+  %v1 = call i8 @next(i8 1)
+  %e1 = icmp eq i8 %v1, %k
+  %w1 = zext i1 %e1 to i32
+  br label %end
+arm2:
+  %v2 = call i8 @next(i8 2)
+  %e2 = icmp eq i8 %v2, %k
+  %w2 = zext i1 %e2 to i32
+  br label %end
+arm3:
+  %v3 = call i8 @next(i8 3)
+  %e3 = icmp eq i8 %v3, %k
+  %w3 = zext i1 %e3 to i32
+  br label %end
+end:
+  %r = phi i32 [ %w0, %arm0 ], [ %w1, %arm1 ], [ %w2, %arm2 ], [ %w3, %arm3 ], [ 0, %entry ]
+  ret i32 %r
+}
+define i32 @tgt_sign_extended_after_the_join(i8 %k) {
+entry:
+  switch i8 %k, label %end [i8 0, label %arm0 i8 1, label %arm1 i8 2, label %arm2 i8 3, label %arm3]
+arm0:
+  %v0 = call i8 @next(i8 0)
+  %e0 = icmp eq i8 %v0, %k
+  br label %end
+arm1:
+  %v1 = call i8 @next(i8 1)
+  %e1 = icmp eq i8 %v1, %k
+  br label %end
+arm2:
+  %v2 = call i8 @next(i8 2)
+  %e2 = icmp eq i8 %v2, %k
+  br label %end
+arm3:
+  %v3 = call i8 @next(i8 3)
+  %e3 = icmp eq i8 %v3, %k
+  br label %end
+end:
+  %e = phi i1 [ %e0, %arm0 ], [ %e1, %arm1 ], [ %e2, %arm2 ], [ %e3, %arm3 ], [ false, %entry ]
+  %r = sext i1 %e to i32
+  ret i32 %r
+}
+
+; The target is at its join while the source still has a branch to take.
+; expect: valid method=align
+define void @src_selects_before_a_join(i1 %has_end, i8 %n, i8 %shift, ptr %p) {
+entry:
+  br i1 %has_end, label %given, label %join
+given:
+  %y = call i8 @next(i8 0)
+  %is_negative = icmp slt i8 %y, 0
+  br i1 %is_negative, label %from_the_end, label %join
+from_the_end:
+  %sum = add nsw i8 %y, %n
+  br label %join
+join:
+  %end = phi i8 [ %n, %entry ], [ %y, %given ], [ %sum, %from_the_end ]
+  %is_low = icmp slt i8 %end, 1
+  br i1 %is_low, label %done, label %upper
+upper:
+  %is_high = icmp sgt i8 %end, %n
+  br i1 %is_high, label %high, label %done
+high:
+  br label %done
+done:
+  %r = phi i8 [ 1, %join ], [ %n, %high ], [ %end, %upper ]
+  %scaled = shl i8 %r, %shift
+  store i8 %scaled, ptr %p
+  ret void
+}
+define void @tgt_selects_before_a_join(i1 %has_end, i8 %n, i8 %shift, ptr %p) {
+entry:
+  br i1 %has_end, label %given, label %join
+given:
+  %y = call i8 @next(i8 0)
+  %is_negative = icmp slt i8 %y, 0
+  %sum = add nsw i8 %y, %n
+  %index = select i1 %is_negative, i8 %sum, i8 %y
+  br label %join
+join:
+  %end = phi i8 [ %n, %entry ], [ %index, %given ]
+  %is_low = icmp slt i8 %end, 1
+  %is_high = icmp sgt i8 %end, %n
+  %below = select i1 %is_high, i8 %n, i8 %end
+  %r = select i1 %is_low, i8 1, i8 %below
+  %scaled = shl i8 %r, %shift
+  store i8 %scaled, ptr %p
+  ret void
+}
+
+; expect: unproved
+define void @src_swapped_selects_before_a_join(i1 %has_end, i8 %n, i8 %shift, ptr %p) {
+entry:
+  br i1 %has_end, label %given, label %join
+given:
+  %y = call i8 @next(i8 0)
+  %is_negative = icmp slt i8 %y, 0
+  br i1 %is_negative, label %from_the_end, label %join
+from_the_end:
+  %sum = add nsw i8 %y, %n
+  br label %join
+join:
+  %end = phi i8 [ %n, %entry ], [ %y, %given ], [ %sum, %from_the_end ]
+  %is_low = icmp slt i8 %end, 1
+  br i1 %is_low, label %done, label %upper
+upper:
+  %is_high = icmp sgt i8 %end, %n
+  br i1 %is_high, label %high, label %done
+high:
+  br label %done
+done:
+  %r = phi i8 [ 1, %join ], [ %n, %high ], [ %end, %upper ]
+  %scaled = shl i8 %r, %shift
+  store i8 %scaled, ptr %p
+  ret void
+}
+define void @tgt_swapped_selects_before_a_join(i1 %has_end, i8 %n, i8 %shift, ptr %p) {
+entry:
+  br i1 %has_end, label %given, label %join
+given:
+  %y = call i8 @next(i8 0)
+  %is_negative = icmp slt i8 %y, 0
+  %sum = add nsw i8 %y, %n
+  %index = select i1 %is_negative, i8 %y, i8 %sum
+  br label %join
+join:
+  %end = phi i8 [ %n, %entry ], [ %index, %given ]
+  %is_low = icmp slt i8 %end, 1
+  %is_high = icmp sgt i8 %end, %n
+  %below = select i1 %is_high, i8 %n, i8 %end
+  %r = select i1 %is_low, i8 1, i8 %below
+  %scaled = shl i8 %r, %shift
+  store i8 %scaled, ptr %p
+  ret void
+}

@@ -112,6 +112,7 @@ const Node *node_resized(Graph *graph, const Node *integer, const Type *type);
 /* The value that has this byte throughout, or NULL. */
 const Node *node_repeated(Graph *graph, const Node *byte, const Type *type);
 const Node *node_offset(Graph *graph, const Node *pointer, uint64_t bytes);
+const Node *node_offset_in_bounds(Graph *graph, const Node *pointer, uint64_t bytes);
 const Node *node_advanced(Graph *graph, const Node *pointer, const Node *bytes);
 /* One that refines an extension, with that moved onto the operands of its operand; or NULL. */
 const Node *node_widened(Graph *graph, const Node *extension);
@@ -159,6 +160,11 @@ static inline bool node_is_operation(const Node *node)
 static inline bool node_is(const Node *node, Opcode opcode)
 {
     return node_is_operation(node) && node->value.opcode == opcode;
+}
+
+static inline const Node *without_negation(const Node *condition)
+{
+    return node_negated(condition) ? node_negated(condition) : condition;
 }
 
 static inline bool node_is_constant(const Node *node)

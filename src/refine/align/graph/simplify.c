@@ -200,6 +200,11 @@ const Node *node_offset(Graph *graph, const Node *pointer, uint64_t bytes)
     return forward(graph, 0, pointer, bytes);
 }
 
+const Node *node_offset_in_bounds(Graph *graph, const Node *pointer, uint64_t bytes)
+{
+    return forward(graph, FLAGS_GEP, pointer, bytes);
+}
+
 const Node *node_advanced(Graph *graph, const Node *pointer, const Node *bytes)
 {
     return stepped(graph, 0, pointer, bytes, 1);

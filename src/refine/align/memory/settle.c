@@ -196,20 +196,7 @@ static bool may_leave_uninitialized(const Recall *recall, const Record *write)
          (definedness(recall->knowledge, node_operand(operation, node_is(operation, OP_MEMSET))) &
           KNOWN_NOT_POISON)))
         return false;
-    Records theirs = recall->history->pending[TARGET];
-    for (uint64_t done = 0, before = UINT64_MAX; done < write->place.size;) {
-        if (done == before)
-            return true;
-        before = done;
-        for (uint32_t i = 0; i < theirs.count; i++) {
-            const Place *place = &theirs.items[i]->place;
-            int64_t at = 0;
-            if (place->size <= INT32_MAX && place_distance(&write->place, place, &at) &&
-                at <= (int64_t)done && at + (int64_t)place->size > (int64_t)done)
-                done = (uint64_t)(at + (int64_t)place->size);
-        }
-    }
-    return false;
+    return !writes_cover(recall->history->pending[TARGET], &write->place, 0, write->place.size);
 }
 
 static bool settle_by_fragment(const Recall *recall, bool is_guess)

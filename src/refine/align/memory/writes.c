@@ -148,6 +148,22 @@ bool write_covers(const Record *later, const Record *earlier)
            (uint64_t)distance <= later->place.size - earlier->place.size;
 }
 
+bool writes_cover(Records writes, const Place *place, uint64_t from, uint64_t until)
+{
+    for (uint64_t before = UINT64_MAX; from < until && from != before;) {
+        before = from;
+        for (uint32_t i = 0; i < writes.count; i++) {
+            const Place *written = &writes.items[i]->place;
+            int64_t at = 0;
+            if (written->size <= INT32_MAX && !writes.items[i]->is_assumed &&
+                place_distance(place, written, &at) && at <= (int64_t)from &&
+                at + (int64_t)written->size > (int64_t)from)
+                from = (uint64_t)(at + (int64_t)written->size);
+        }
+    }
+    return from >= until;
+}
+
 /* The target's earlier store must be defined wherever its later one is, so no lifetime may
  * start between them. */
 static bool makes_needless(const Record *later, const Record *earlier)
@@ -206,7 +222,7 @@ static bool cancel_a_pair(const Recall *recall)
 
 void match_writes(const Recall *recall)
 {
-    while (cancel_a_pair(recall))
+    while (cancel_a_pair(recall) || shorten_a_memset(recall))
         continue;
 }
 

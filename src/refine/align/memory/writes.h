@@ -12,7 +12,13 @@ bool can_go_first(const Knowledge *knowledge, Records pending, uint32_t index);
 void commit_write(const Recall *recall, Record write, const Node *repeated_by);
 bool write_repeats(const Recall *recall, const Record *source, const Record *target);
 bool write_covers(const Record *later, const Record *earlier);
+/* Together, do they write those bytes of the place? */
+bool writes_cover(Records writes, const Place *place, uint64_t from, uint64_t until);
 /* To store a pointer captures it, even if it is overwritten. */
 bool write_may_leak(const Recall *recall, const Record *write);
+
+/* shorten.c. Makes one of the source's pending writes as short as one of the target's, if it can.
+ */
+bool shorten_a_memset(const Recall *recall);
 
 #endif

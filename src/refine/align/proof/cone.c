@@ -265,7 +265,7 @@ static bool is_of_addresses(const Claim *claim)
 {
     for (Side side = SOURCE; side < SIDES; side++) {
         const Node *node = claim->results[side];
-        node = node && node_negated(node) ? node_negated(node) : node;
+        node = node ? without_negation(node) : NULL;
         if (is_pointer(node) ||
             (node && node_is(node, OP_ICMP) && is_pointer(node_operand(node, 0))))
             return true;

@@ -5,7 +5,7 @@
 #include "refine/align/graph/attributes.h"
 #include "refine/align/proof/cone.h"
 
-enum { DEEPEST = 200, DEEPEST_CHOICE = 6, MOST_NESTED_CONES = 6 };
+enum { DEEPEST = 200, DEEPEST_CHOICE = 6, DEEPEST_MOVED = 2, MOST_NESTED_CONES = 6 };
 enum { FAILURES_OF_A_GUESS = 3, FAILURES_OF_A_NEED = 16 };
 
 typedef struct NodePair {
@@ -248,6 +248,30 @@ static bool by_members(Matcher *matcher, Knowledge *knowledge, const Node *sourc
     return true;
 }
 
+/* Is the node computed from a value that the same join chooses? */
+static bool depends_on_arm(const Knowledge *knowledge, const Node *node, const Junction *junction,
+                           int depth)
+{
+    for (uint32_t i = 0; depth && node_is_operation(node) && i < node->value.operand_count; i++) {
+        const Node *operand = resolve(knowledge, node_operand(node, i));
+        const Junction *its = junction_of(knowledge, operand);
+        if (its ? its == junction : depends_on_arm(knowledge, operand, junction, depth - 1))
+            return true;
+    }
+    return false;
+}
+
+/* One side computes before the join what the other computes after it. */
+static bool by_moving_across_join(Matcher *matcher, Knowledge *knowledge, const Node *source,
+                                  const Node *target)
+{
+    Junction *ours = junction_of(knowledge, source), *theirs = junction_of(knowledge, target);
+    Junction *junction = ours ? ours : theirs;
+    return !ours != !theirs &&
+           depends_on_arm(knowledge, ours ? target : source, junction, DEEPEST_MOVED) &&
+           by_arms(matcher, junction, source, target);
+}
+
 static bool by_any_means(Matcher *matcher, Knowledge *knowledge, const Node *source,
                          const Node *target)
 {
@@ -257,6 +281,7 @@ static bool by_any_means(Matcher *matcher, Knowledge *knowledge, const Node *sou
                        : by_congruence(matcher, knowledge, source, target))
         return true;
     if (by_dropping_attributes(matcher, knowledge, source, target) ||
+        by_moving_across_join(matcher, knowledge, source, target) ||
         by_round_trip(matcher, knowledge, source, target) ||
         by_frozen_condition(matcher, knowledge, source, target) ||
         by_members(matcher, knowledge, source, target))

@@ -287,6 +287,9 @@ static const Node *compute(Walk *walk, Path *path, Side side, const Value *instr
     if (node_is(node, instruction->opcode) || opcode_has(instruction->opcode, TRAIT_DIVIDES))
         note_trap(walk, path, side, node);
     note_float_choice(walk, side, instruction, node);
+    if (side == TARGET && instruction->opcode == OP_SELECT)
+        map_put(&walk->selectors,
+                without_negation(node_of(walk, path, side, instruction->operands[0]))->id, true);
     return node;
 }
 

@@ -340,6 +340,18 @@ static bool follows_known_branch(Walk *walk, Path *path)
            is_branch(next_instruction(path, SOURCE)) && take_known_branch(walk, path, SOURCE);
 }
 
+/* Where the target has made selects of the source's branch, it waits at its next join. It would
+ * else run on past that, once for each of the paths that meet there. */
+static bool forks_for_selects(Walk *walk, Path *path)
+{
+    const Value *branch = next_instruction(path, SOURCE);
+    if (walk->have_same_shape || path->cursors[SOURCE].waits || branch->opcode != OP_BR ||
+        !branch->operand_count)
+        return false;
+    const Node *condition = without_negation(node_of(walk, path, SOURCE, branch->operands[0]));
+    return map_get(&walk->selectors, condition->id) && branch_alone(walk, path, SOURCE);
+}
+
 static void step(Walk *walk, Path *path)
 {
     if (is_lone(walk->region->cut)) {
@@ -353,7 +365,8 @@ static void step(Walk *walk, Path *path)
                catch_up(walk, path)) {
         return;
     } else if (path->cursors[SOURCE].waits || path->cursors[TARGET].waits) {
-        if (!follows_known_branch(walk, path) && !passes_heirs(walk, path))
+        if (!follows_known_branch(walk, path) && !passes_heirs(walk, path) &&
+            !forks_for_selects(walk, path))
             release(walk, path, side_to_release(walk, path));
     } else if (!step_blocked(walk, path)) {
         give_up(walk, path);

@@ -66,6 +66,7 @@ typedef struct Walk {
     Region *region;
     uint32_t cut_count;
     Map float_makers; /* by node, the target's instruction */
+    Map selectors;    /* as keys: the conditions of the target's selects, without negation */
     Map failed_guesses, hulls;
     Map resumptions; /* by two headers: the source's block at which the target goes round */
     bool guesses_bounds;
