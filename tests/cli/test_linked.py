@@ -42,6 +42,15 @@ class Arguments(Linked):
         self.propagated(3, ("%x", "%x", "%y", 8), ("%x", "8", "%y", 8))
         self.propagated(3, before, after, more="@hook = global ptr @g\n")
 
+    def test_a_constant_argument_of_a_variadic_function(self):
+        def module(used, second):
+            callee = f"define internal void @g(i8 %x, ...) {{\n  call void @use(i8 {used})\n  ret void\n}}\n"
+            calls = [f"call void (i8, ...) @g({given})" for given in ["i8 8, i32 1", second]]
+            return callee + function("f", "void()", *calls, "ret void")
+
+        self.assertEqual(self.unproved(module("%x", "i8 8"), module(8, "i8 8")), set())
+        self.assertEqual(self.unproved(module("%x", "i8 4, i8 8"), module(8, "i8 4, i8 8")), {"g"})
+
     def test_each_caller_is_held_to_a_new_range(self):
         def check(status, second, **more):
             after = ("range(i8 0, 4) %x", "0", "%m", second)

@@ -1,10 +1,8 @@
 #include "ir/analysis/inferred.h"
 
-#include "ir/analysis/origins.h"
+#include "ir/analysis/initializes.h"
 
 #include <string.h>
-
-enum { MOST_INITIALIZED = 4096 };
 
 typedef struct Inference {
     const Function *function;
@@ -33,7 +31,7 @@ static void note_operand(Inference *inference, const Value *user, uint32_t index
         parameter->nofree &= !may_free;
         denied[LOCATION_ARGUMENTS] &= ~access;
     }
-    if (origins & (ORIGIN_GLOBAL | ORIGIN_UNKNOWN))
+    if (origins & (ORIGIN_OTHER | ORIGIN_UNKNOWN))
         denied[LOCATION_OTHER] &= ~access;
     if (origins & ORIGIN_UNKNOWN)
         inference->through_unknown |= access;
@@ -55,139 +53,6 @@ static void note_call(Inference *inference, const Value *call)
     found->norecurse &= (callee->norecurse || callee->nocallback) && !is_recursive;
 }
 
-/* The constant distance of a pointer from the parameter, if it has one. */
-static bool offset_from(const Value *pointer, const Value *parameter, int64_t *offset)
-{
-    for (*offset = 0; pointer->kind == VALUE_INSTRUCTION && pointer->opcode == OP_GEP;
-         pointer = pointer->operands[0]) {
-        for (uint32_t i = 1; i < pointer->operand_count; i++) {
-            const Value *index = pointer->operands[i];
-            GepStep step = pointer->steps[i - 1];
-            if (index->kind != VALUE_BITS || index->bits.width > 64 ||
-                bits_test(index->bits, index->bits.width - 1) ||
-                bits_low(index->bits) > MOST_INITIALIZED || step.bytes > MOST_INITIALIZED)
-                return false;
-            *offset += (int64_t)(step.is_field ? step.bytes : step.bytes * bits_low(index->bits));
-        }
-    }
-    /* A larger one wraps. */
-    return pointer == parameter && !(*offset >> (type_scalar(parameter->type)->index_bits - 1));
-}
-
-static uint64_t bytes_written(const Value *user, uint32_t index)
-{
-    if (user->opcode == OP_STORE && index)
-        return user->operands[0]->type->store_size;
-    bool is_range =
-        user->opcode == OP_MEMSET || user->opcode == OP_MEMCPY || user->opcode == OP_MEMMOVE;
-    return is_range && !index && user->operands[2]->kind == VALUE_BITS
-               ? bits_low(user->operands[2]->bits)
-               : 0;
-}
-
-static void mark_written(bool *is_written, int64_t low, uint64_t size, int64_t end)
-{
-    for (uint64_t i = 0; low >= 0 && i < size && low + i < (uint64_t)end; i++)
-        is_written[low + i] = true;
-}
-
-/* Does the entry block write all the bytes before it reads, or lets anyone else read, any? */
-static bool is_within_spans(ByteSpans spans, int64_t at)
-{
-    return spans_are_within((ByteSpans){1, &(ByteSpan){at, at + 1}}, spans);
-}
-
-static bool all_written(const bool *is_written, ByteSpans spans, int64_t low, int64_t high)
-{
-    int64_t end = spans.items[spans.count - 1].high;
-    for (int64_t at = low; at < high && at < end; at++)
-        if (!is_written[at] && is_within_spans(spans, at))
-            return false;
-    return true;
-}
-
-/* A callee that initializes bytes reads none of them first, unless it has a second way there. */
-static void mark_initialized(const Inference *inference, const Value *call, const Value *parameter,
-                             bool *is_written, int64_t end)
-{
-    uint32_t ways = 0, index = 0;
-    for (uint32_t i = 0; i < call->operand_count; i++) {
-        bool is_way = origins_of(inference->origins, call->operands[i]) >> parameter->id & 1;
-        ways += is_way;
-        index = is_way ? i : index;
-    }
-    int64_t offset = 0;
-    if (ways != 1 || !passes_pointer(call, index) ||
-        !offset_from(call->operands[index], parameter, &offset) ||
-        (!call_never_unwinds(call->call) && !inference->function->effects.nounwind))
-        return;
-    ByteSpans spans = attributes_of_operand(call, index)->initializes;
-    for (const ByteSpan *span = spans.items; span < spans.items + spans.count; span++)
-        if (span->low >= 0 && span->high <= MOST_INITIALIZED)
-            mark_written(is_written, offset + span->low, (uint64_t)(span->high - span->low), end);
-}
-
-/* False if the block reads, lets anyone else read or returns with a byte that is yet to be written.
- */
-static bool write_in_block(const Inference *inference, const Value *parameter, ByteSpans spans,
-                           const Block *block, bool *is_written)
-{
-    int64_t offset = 0, end = spans.items[spans.count - 1].high;
-    for (uint32_t at = 0; at < block->instruction_count; at++) {
-        const Value *user = block->instructions[at];
-        bool may_read = user->opcode == OP_RET;
-        if (user->opcode == OP_CALL)
-            mark_initialized(inference, user, parameter, is_written, end);
-        for (uint32_t i = 0; i < user->operand_count; i++)
-            may_read |= (origins_of(inference->origins, user->operands[i]) >> parameter->id & 1) &&
-                        ((accessed_by(user, i) & ACCESS_READ) ||
-                         (captured_by(user, i) & CAPTURE_PROVENANCE));
-        may_read |= user->opcode == OP_CALL && !call_never_unwinds(user->call) &&
-                    !inference->function->effects.nounwind;
-        bool is_located =
-            user->opcode == OP_LOAD && offset_from(user->operands[0], parameter, &offset);
-        if (may_read && !all_written(is_written, spans, is_located ? offset : 0,
-                                     is_located ? offset + (int64_t)user->type->store_size : end))
-            return false;
-        for (uint32_t i = 0; i < user->operand_count; i++)
-            if (bytes_written(user, i) && offset_from(user->operands[i], parameter, &offset))
-                mark_written(is_written, offset, bytes_written(user, i), end);
-    }
-    return true;
-}
-
-/* Does every path write all the bytes before it reads any? */
-static bool initializes(const Inference *inference, const Value *parameter, ByteSpans spans)
-{
-    const Function *function = inference->function;
-    int64_t end = spans.items[spans.count - 1].high;
-    if (spans.items[0].low < 0 || end > MOST_INITIALIZED)
-        return false;
-    Arena arena = {0};
-    bool **on_entry = NEW_ARRAY(&arena, bool *, function->block_count);
-    bool *is_written = NEW_ARRAY(&arena, bool, end), holds = true;
-    on_entry[0] = NEW_ARRAY(&arena, bool, end);
-    for (bool has_shrunk = true; holds && has_shrunk;) {
-        has_shrunk = false;
-        for (uint32_t b = 0; holds && b < function->block_count; b++) {
-            const Value *branch = block_terminator(function->blocks[b]);
-            memcpy(is_written, on_entry[b], (size_t)end);
-            holds = write_in_block(inference, parameter, spans, function->blocks[b], is_written);
-            for (uint32_t i = 0; i < branch->block_count; i++) {
-                uint32_t to = branch->blocks[i]->index;
-                on_entry[to] =
-                    on_entry[to] ? on_entry[to] : arena_copy(&arena, is_written, (size_t)end);
-                for (int64_t at = 0; at < end; at++) {
-                    has_shrunk |= to <= b && on_entry[to][at] > is_written[at];
-                    on_entry[to][at] &= is_written[at];
-                }
-            }
-        }
-    }
-    arena_free(&arena);
-    return holds;
-}
-
 static void finish_parameter(Inference *inference, const Value *parameter)
 {
     Attributes *found = &inference->found.parameters[parameter->id];
@@ -197,7 +62,7 @@ static void finish_parameter(Inference *inference, const Value *parameter)
         found->nofree &= inference->found.effects.nofree;
         inference->found.effects.denied[LOCATION_ARGUMENTS] &= ~inference->through_unknown;
     }
-    if (spans.count && initializes(inference, parameter, spans))
+    if (spans.count && initializes(inference->function, inference->origins, parameter))
         found->initializes = spans;
     found->returned = true;
     FOR_EACH_INSTRUCTION (inference->function, ret)

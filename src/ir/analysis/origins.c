@@ -5,7 +5,7 @@ Origins origins_of(const Origins *known, const Value *value)
     if (value->kind <= VALUE_INSTRUCTION)
         return known[value->id];
     if (value->kind == VALUE_GLOBAL)
-        return value->global->is_constant ? ORIGIN_CONSTANT : ORIGIN_GLOBAL;
+        return value->global->is_constant ? ORIGIN_CONSTANT : ORIGIN_OTHER;
     bool is_step = value->kind == VALUE_EXPRESSION && value->opcode == OP_GEP;
     return is_step                           ? origins_of(known, value->operands[0])
            : type_holds_pointer(value->type) ? ORIGIN_UNKNOWN
@@ -17,9 +17,11 @@ static bool passes_on(const Value *user, uint32_t index)
 {
     if (!type_holds_pointer(user->type))
         return false;
+    /* A result tells no more of an address that the callee may give away in any case. */
+    const Attributes *passed = attributes_of_operand(user, index);
     if (user->opcode == OP_CALL)
-        return attributes_of_operand(user, index)->returned ||
-               attributes_of_operand(user, index)->denied_return_captures != CAPTURE_ALL;
+        return passed->returned ||
+               ((CAPTURE_PROVENANCE | passed->denied_captures) & ~passed->denied_return_captures);
     return opcode_info[user->opcode].group != GROUP_MEMORY ||
            (index == 2 && opcode_has(user->opcode, TRAIT_READS));
 }
@@ -40,7 +42,9 @@ const Origins *find_origins(Arena *arena, const Function *function)
                 continue;
             bool is_made = user->opcode == OP_CALL || user->opcode == OP_INTTOPTR ||
                            opcode_info[user->opcode].group == GROUP_MEMORY;
+            bool is_new = user->opcode == OP_CALL && attributes_or_none(user->attributes)->noalias;
             Origins origins = user->opcode == OP_ALLOCA ? ORIGIN_LOCAL
+                              : is_new                  ? ORIGIN_OTHER
                               : is_made                 ? ORIGIN_UNKNOWN
                                                         : 0;
             for (uint32_t i = 0; i < user->operand_count; i++)

@@ -10,7 +10,7 @@ enum { MOST_FOLLOWED_PARAMETERS = 60 };
 #define ORIGIN_PARAMETERS ((1ULL << MOST_FOLLOWED_PARAMETERS) - 1)
 #define ORIGIN_LOCAL (1ULL << 60)
 #define ORIGIN_CONSTANT (1ULL << 61)
-#define ORIGIN_GLOBAL (1ULL << 62)
+#define ORIGIN_OTHER (1ULL << 62) /* a variable, or the new object of a noalias result */
 #define ORIGIN_UNKNOWN (1ULL << 63)
 
 /* By value. The function has at most MOST_FOLLOWED_PARAMETERS. */

@@ -42,7 +42,7 @@ static Term leaks(const Run *run, uint32_t parameter)
     return any;
 }
 
-/* What callees capture is a part of their conduct. With `outflows`, an address that only steers the
+/* What callees keep is a part of their conduct. With `outflows`, an address that only steers the
  * function is no capture: optimizers add such tests to functions that promise none. */
 static Term breaks_captures(const Run *run, uint32_t parameter, const bool *outflows)
 {
@@ -54,7 +54,8 @@ static Term breaks_captures(const Run *run, uint32_t parameter, const bool *outf
         uint8_t denied = at->by->opcode == OP_RET ? attributes->denied_return_captures
                                                   : attributes->denied_captures;
         bool only_steers = outflows && at->by->type->lanes && !outflows[at->by->id];
-        if ((at->components & denied) && at->by->opcode != OP_CALL && !only_steers)
+        uint8_t components = at->by->opcode == OP_CALL ? at->in_result : at->components;
+        if ((components & denied) && !only_steers)
             any = term_or(
                 t, any,
                 term_and(t, gets_out(run, at), is_based_on(t, at->pointer.based_on, parameter)));

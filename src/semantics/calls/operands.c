@@ -57,7 +57,9 @@ static void pass_pointer(Run *run, Event *event, uint32_t index, Lane pointer, T
     /* A callee that may keep its address can tell a local from anything that is not one. */
     if (!(kept & CAPTURE_ADDRESS) || run->side == TARGET || run->env->objects->has_locals[TARGET])
         expose(run, pointer);
-    note_capture(run, pointer, kept | returned, 0);
+    Capture *capture = note_capture(run, pointer, kept | returned, 0);
+    if (capture && !(type_holds_pointer(call->type) && (returned & CAPTURE_PROVENANCE)))
+        capture->in_result = returned & attributes->denied_captures;
     if (call->type->kind != TYPE_POINTER)
         kept |= returned;
     else if (returned & CAPTURE_PROVENANCE)

@@ -82,7 +82,8 @@ void note_vague_pointer(Run *run, Lane pointer);
 void let_escape(Run *run, Lane pointer, uint8_t components);
 /* Notes that others can read the contents of the object. */
 void let_see(Run *run, Term object);
-void note_capture(Run *run, Lane pointer, uint8_t components, Term holder);
+/* Gives the record, or NULL if none is needed. */
+Capture *note_capture(Run *run, Lane pointer, uint8_t components, Term holder);
 /* The part `based_on` of a pointer that comes from a callee or an integer. */
 Term based_on_unknown(Run *run);
 Term is_based_on(Terms *t, Term based_on, uint32_t parameter);

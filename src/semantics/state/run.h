@@ -103,6 +103,8 @@ typedef struct Capture {
     Lane pointer;
     uint8_t components;
     Term holder; /* the object that it is stored in, or 0 */
+    /* Of a call: those that only its result may give away, though that is not based on it. */
+    uint8_t in_result;
 } Capture;
 
 /* For proofs by induction: semantics/flow/paths.h. */

@@ -36,18 +36,20 @@ void let_escape(Run *run, Lane pointer, uint8_t components)
         note_vague_pointer(run, pointer);
 }
 
-void note_capture(Run *run, Lane pointer, uint8_t components, Term holder)
+Capture *note_capture(Run *run, Lane pointer, uint8_t components, Term holder)
 {
     const Value *by = run->instruction;
     bool is_cast = by->opcode == OP_PTRTOINT || by->opcode == OP_PTRTOADDR;
     bool has_origin = pointer.based_on && term_is_zero(run->t, pointer.based_on) != TERM_TRUE;
     if (!components || (!has_origin && !is_cast))
-        return;
+        return NULL;
     /* Two uses of an undef condition may lead to a parameter that no plain value leads to. */
     Lane rested = at_rest(run, pointer);
     rested.based_on = pointer.based_on;
-    VEC_PUSH(run->arena, run->captures, (Capture){by, run_guard(run), rested, components, holder});
+    VEC_PUSH(run->arena, run->captures,
+             (Capture){by, run_guard(run), rested, components, .holder = holder});
     run->has_leaked |= has_origin && (components & CAPTURE_PROVENANCE) && by->opcode != OP_RET;
+    return &run->captures.items[run->captures.count - 1];
 }
 
 Term based_on_unknown(Run *run)

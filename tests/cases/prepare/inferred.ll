@@ -164,3 +164,150 @@ define void @tgt_read_by_the_callee_first(ptr initializes((4, 8)) %p) {
   call void @fills(ptr %q, ptr %p)
   ret void
 }
+
+; expect: valid method=align
+define i8 @src_initialized_far_in(ptr %p) {
+  %a = getelementptr i8, ptr %p, i64 20000
+  store i32 0, ptr %a
+  %seen = getelementptr i8, ptr %p, i64 20008
+  %v = load i8, ptr %seen
+  %b = getelementptr i8, ptr %p, i64 30000
+  store i16 0, ptr %b
+  ret i8 %v
+}
+define i8 @tgt_initialized_far_in(ptr initializes((20000, 20004), (30000, 30002)) %p) {
+  %a = getelementptr i8, ptr %p, i64 20000
+  store i32 0, ptr %a
+  %seen = getelementptr i8, ptr %p, i64 20008
+  %v = load i8, ptr %seen
+  %b = getelementptr i8, ptr %p, i64 30000
+  store i16 0, ptr %b
+  ret i8 %v
+}
+
+; expect: unproved
+define i8 @src_initialized_far_in_but_one(ptr %p) {
+  %a = getelementptr i8, ptr %p, i64 20000
+  store i32 0, ptr %a
+  %seen = getelementptr i8, ptr %p, i64 20008
+  %v = load i8, ptr %seen
+  %b = getelementptr i8, ptr %p, i64 30000
+  store i16 0, ptr %b
+  ret i8 %v
+}
+define i8 @tgt_initialized_far_in_but_one(ptr initializes((20000, 20004), (30000, 30003)) %p) {
+  %a = getelementptr i8, ptr %p, i64 20000
+  store i32 0, ptr %a
+  %seen = getelementptr i8, ptr %p, i64 20008
+  %v = load i8, ptr %seen
+  %b = getelementptr i8, ptr %p, i64 30000
+  store i16 0, ptr %b
+  ret i8 %v
+}
+
+; expect: unproved
+define i8 @src_initialized_far_in_too_late(ptr %p) {
+  %a = getelementptr i8, ptr %p, i64 20000
+  store i32 0, ptr %a
+  %seen = getelementptr i8, ptr %p, i64 30001
+  %v = load i8, ptr %seen
+  %b = getelementptr i8, ptr %p, i64 30000
+  store i16 0, ptr %b
+  ret i8 %v
+}
+define i8 @tgt_initialized_far_in_too_late(ptr initializes((20000, 20004), (30000, 30002)) %p) {
+  %a = getelementptr i8, ptr %p, i64 20000
+  store i32 0, ptr %a
+  %seen = getelementptr i8, ptr %p, i64 30001
+  %v = load i8, ptr %seen
+  %b = getelementptr i8, ptr %p, i64 30000
+  store i16 0, ptr %b
+  ret i8 %v
+}
+
+declare ptr @tests_for_null(ptr captures(address_is_null))
+declare ptr @gives_address(ptr captures(address_is_null, ret: address))
+declare ptr @hands_back(ptr captures(address_is_null, ret: address_is_null, provenance))
+
+; The result is no copy of the argument.
+; expect: valid method=align
+define void @src_result_beside_a_null_test(ptr %p) {
+  %r = call ptr @tests_for_null(ptr %p)
+  store ptr %r, ptr @g
+  ret void
+}
+define void @tgt_result_beside_a_null_test(ptr captures(address_is_null) %p) {
+  %r = call ptr @tests_for_null(ptr %p)
+  store ptr %r, ptr @g
+  ret void
+}
+
+; expect: unproved
+define void @src_result_with_the_address(ptr %p) {
+  %r = call ptr @gives_address(ptr %p)
+  store ptr %r, ptr @g
+  ret void
+}
+define void @tgt_result_with_the_address(ptr captures(address_is_null) %p) {
+  %r = call ptr @gives_address(ptr %p)
+  store ptr %r, ptr @g
+  ret void
+}
+
+; expect: unproved
+define void @src_result_with_the_provenance(ptr %p) {
+  %r = call ptr @hands_back(ptr %p)
+  store ptr %r, ptr @g
+  ret void
+}
+define void @tgt_result_with_the_provenance(ptr captures(address_is_null) %p) {
+  %r = call ptr @hands_back(ptr %p)
+  store ptr %r, ptr @g
+  ret void
+}
+
+declare noalias ptr @makes() memory(inaccessiblemem: readwrite)
+declare ptr @finds() memory(inaccessiblemem: readwrite)
+
+; A new object is not the argument's, though that has escaped.
+; expect: valid method=align
+define i8 @src_reads_a_new_object(ptr %p) {
+  store ptr %p, ptr @g
+  %r = call ptr @makes()
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+define i8 @tgt_reads_a_new_object(ptr %p) memory(readwrite, argmem: none) {
+  store ptr %p, ptr @g
+  %r = call ptr @makes()
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+
+; expect: unproved
+define i8 @src_reads_any_object(ptr %p) {
+  store ptr %p, ptr @g
+  %r = call ptr @finds()
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+define i8 @tgt_reads_any_object(ptr %p) memory(readwrite, argmem: none) {
+  store ptr %p, ptr @g
+  %r = call ptr @finds()
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+
+declare i64 @gives_number(ptr captures(ret: address)) memory(none)
+
+; expect: unproved
+define void @src_number_with_the_address(ptr %p) {
+  %r = call i64 @gives_number(ptr %p)
+  store i64 %r, ptr @g
+  ret void
+}
+define void @tgt_number_with_the_address(ptr captures(none) %p) {
+  %r = call i64 @gives_number(ptr %p)
+  store i64 %r, ptr @g
+  ret void
+}

@@ -172,10 +172,11 @@ static void find_constant_arguments(const Linking *linking, Interface *interface
     const Prototype *header = &interface->headers[AFTER];
     for (uint32_t s = 0; s < interface->sites->count; s++) {
         Prototype call = call_at(linking, interface->sites->items[s]);
+        bool fits = header->is_variadic ? call.list.count >= header->list.count
+                                        : call.list.count == header->list.count;
         for (uint32_t i = 0; i < header->list.count; i++) {
             const Passed *parameter = &interface->headers[BEFORE].list.items[i];
-            const Passed *given =
-                call.list.count == header->list.count ? &call.list.items[i] : NULL;
+            const Passed *given = fits ? &call.list.items[i] : NULL;
             const char **constant = &interface->parameters[i].constant;
             bool agrees = given && !strcmp(given->type, parameter->type) &&
                           (s ? *constant && !strcmp(*constant, given->value)
