@@ -46,10 +46,22 @@ typedef struct NameEntry {
     const void *value;
 } NameEntry;
 
+/* A word at a time, as mangled names are long. */
+static uint64_t hash_name(const char *name)
+{
+    size_t size = strlen(name), whole = size - (size % sizeof(uint64_t));
+    uint64_t hash = hash_bytes(name + whole, size - whole), word;
+    for (size_t at = 0; at < whole; at += sizeof word) {
+        memcpy(&word, name + at, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    return hash;
+}
+
 /* Names of one hash have consecutive keys. `key` is left at this name's, or at a free one. */
 static NameEntry *find_entry(const NameMap *map, const char *name, uint64_t *key)
 {
-    for (*key = hash_bytes(name, strlen(name));; ++*key) {
+    for (*key = hash_name(name);; ++*key) {
         NameEntry *entry = (NameEntry *)(uintptr_t)map_get(&map->entries, *key);
         if (!entry || strcmp(entry->name, name) == 0)
             return entry;

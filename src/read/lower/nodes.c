@@ -24,6 +24,13 @@ const char *node_string(Lowering *lowering, MetadataNode node, unsigned index)
 
 static void describe_leaf(Lowering *lowering, LLVMValueRef leaf, Text *out)
 {
+    /* LLVM is slow to print a string, and only a null byte needs its escapes. */
+    unsigned length = 0;
+    const char *string = LLVMGetMDString(leaf, &length);
+    if (string && !memchr(string, 0, length)) {
+        text_printf(out, "%u\"%.*s", length, (int)length, string);
+        return;
+    }
     const char *text = LLVMIsAGlobalValue(leaf)
                            ? global_name(lowering->module, leaf)
                            : take_message(&lowering->scratch, LLVMPrintValueToString(leaf));
