@@ -163,11 +163,14 @@ static Outcome refuted(Attempt *attempt, Model *model, bool by_promise)
     Obligations apart = with_nondet_apart(attempt);
     if (apart.list.count) {
         Answer answer = decide_aside(attempt, &apart);
-        if (answer.status != STATUS_SATISFIABLE)
+        if (answer.status == STATUS_UNSATISFIABLE)
             return outcome_of(
                 check, VERDICT_UNKNOWN,
                 "the target may only differ in choosing a NaN or the sign of a zero "
                 "twice where the source chooses once, which LLVM takes to be allowed");
+        if (answer.status != STATUS_SATISFIABLE)
+            return outcome_of(check, VERDICT_UNKNOWN,
+                              "time ran out while a counterexample was being confirmed");
         attempt->obligations = apart;
         model = answer.model;
     }

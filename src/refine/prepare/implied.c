@@ -63,6 +63,40 @@ void mark_string_arguments(Preparation *preparation)
         preparation->source = draft.function;
 }
 
+/* Such a function keeps a pointer into its string only where the second argument says. */
+static bool parses_without_end(const Value *call)
+{
+    static const char *const names[] = {"@strtod",  "@strtof",  "@strtol",  "@strtold",
+                                        "@strtoll", "@strtoul", "@strtoull"};
+    if (call->opcode != OP_CALL || call->call->kind != CALLEE_LIBRARY || call->operand_count < 2 ||
+        call->operands[0]->type->kind != TYPE_POINTER ||
+        call->operands[1]->type->kind != TYPE_POINTER || call->operands[1]->kind != VALUE_ZERO)
+        return false;
+    bool is_parser = false;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        is_parser |= same_text(call->call->name, names[i]);
+    return is_parser;
+}
+
+void mark_parsed_strings(Preparation *preparation)
+{
+    const Attributes uncaptured = {.denied_captures = CAPTURE_ALL,
+                                   .denied_return_captures = CAPTURE_ALL};
+    const Function *source = preparation->source;
+    Draft draft = {0};
+    FOR_EACH_INSTRUCTION (source, call) {
+        if (!parses_without_end(call) ||
+            attributes_are_implied(value_attributes, &uncaptured, attributes_of_operand(call, 0)))
+            continue;
+        if (!draft.function)
+            draft = draft_of(preparation->arena, source);
+        attributes_join(value_attributes, draft_attributes(&draft, draft.values[call->id], 0),
+                        &uncaptured);
+    }
+    if (draft.function)
+        preparation->source = draft.function;
+}
+
 /* 0 unless that operand is a constant. */
 static uint64_t constant_operand(const Value *call, unsigned long index)
 {

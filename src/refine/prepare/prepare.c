@@ -6,6 +6,7 @@ Preparation prepare_pair(Arena *arena, const Function *source, const Function *t
     drop_inferred_attributes(&preparation);
     use_plainer_functions(&preparation);
     mark_string_arguments(&preparation);
+    mark_parsed_strings(&preparation);
     mark_allocations(&preparation);
     read_constants_in_place(&preparation);
     elide_allocations(&preparation);

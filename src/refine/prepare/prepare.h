@@ -28,6 +28,7 @@ void answer_constant_queries(Preparation *preparation);
 void elide_allocations(Preparation *preparation);
 void use_plainer_functions(Preparation *preparation);
 void mark_string_arguments(Preparation *preparation);
+void mark_parsed_strings(Preparation *preparation);
 void mark_allocations(Preparation *preparation);
 void read_constants_in_place(Preparation *preparation);
 

@@ -123,3 +123,26 @@ define i32 @tgt_printed_within_any_size(ptr %to, i64 %size, ptr %format) {
   %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr nonnull dereferenceable(1) %to, i64 %size, ptr %format)
   ret i32 %r
 }
+
+declare i64 @strtol(ptr, ptr, i32)
+
+; With nowhere to say where the number ends, no pointer is kept.
+; expect: valid
+define i64 @src_parsed(ptr %s, ptr %end) {
+  %n = call i64 @strtol(ptr %s, ptr null, i32 10)
+  ret i64 %n
+}
+define i64 @tgt_parsed(ptr %s, ptr %end) {
+  %n = call i64 @strtol(ptr captures(none) %s, ptr null, i32 10)
+  ret i64 %n
+}
+
+; expect: unproved
+define i64 @src_parsed_with_an_end(ptr %s, ptr %end) {
+  %n = call i64 @strtol(ptr %s, ptr %end, i32 10)
+  ret i64 %n
+}
+define i64 @tgt_parsed_with_an_end(ptr %s, ptr %end) {
+  %n = call i64 @strtol(ptr captures(none) %s, ptr %end, i32 10)
+  ret i64 %n
+}
