@@ -2,7 +2,7 @@
 """Checks each pair in the folders of this directory, with the shortcuts and with Z3 alone.
 
 A comment above each source gives what to expect: the verdict, and then any of `undef-only`,
-`vacuous`, `method=NAME` and a "part of the reason".
+`vacuous`, `method=NAME`, `assumes=NAME` and a "part of the reason".
 
 Alignment is a shortcut that proves more than Z3 alone. `method=align` asks no more of Z3 than that
 it finds no fault, and `aligned` says that the rest is Z3's answer and that alignment has a proof.
@@ -50,6 +50,8 @@ class Cases(unittest.TestCase):
         for detail in set(details) - {"undef-only", "vacuous"}:
             if detail.startswith("method="):
                 self.assertEqual(result["method"], detail.removeprefix("method="))
+            elif detail.startswith("assumes="):
+                self.assertIn(detail.removeprefix("assumes="), result.get("assumes", []))
             else:
                 self.assertIn(detail, result["reason"])
 

@@ -169,6 +169,20 @@ static void note_punned_pointers(Run *run, const Byte *bytes, uint64_t size)
             note_capture(run, at->lane, CAPTURE_ALL, 0);
 }
 
+/* An undef pointer has no provenance here, and a number that is read from it has any. In truth both
+ * are just undef. */
+static void note_punned_undef(Run *run, const Byte *bytes, uint64_t size)
+{
+    Terms *t = run->t;
+    Term any = TERM_FALSE;
+    for (const Byte *at = bytes; run->side == SOURCE && at < bytes + size; at++)
+        if (at->lane.object && (term_roles(t, at->lane.bits) & undef_role(run)))
+            any = term_or(t, any,
+                          term_and(t, term_not(t, at->fresh),
+                                   term_eq(t, at->lane.object, object_term(t, NULL_OBJECT))));
+    approximate_if(run, any, APPROX_VAGUE_POINTER, NULL);
+}
+
 /* A loaded pointer has the provenance of one of its bytes, so storing it back changes the others.
  */
 static void note_mixed_pointer(Run *run, const Byte *bytes, uint64_t size)
@@ -202,10 +216,12 @@ static const Lane *load(Run *run, const Type *type, const Type *pointer_type, La
     bytes = as_readable(run, place, type->store_size, bytes);
     if (metadata_or_none(run->instruction->metadata)->is_unordered)
         bytes = load_racing(run, place, type->store_size, bytes);
-    if (type_scalar(type)->kind != TYPE_POINTER)
+    if (type_scalar(type)->kind != TYPE_POINTER) {
         note_punned_pointers(run, bytes, type->store_size);
-    else if (run->instruction->opcode == OP_LOAD)
+        note_punned_undef(run, bytes, type->store_size);
+    } else if (run->instruction->opcode == OP_LOAD) {
         note_mixed_pointer(run, bytes, type_scalar(type)->store_size);
+    }
     Term is_foreign = TERM_FALSE;
     const Lane *lanes = value_of_bytes(run, type, bytes, &is_foreign);
     if (is_foreign != TERM_FALSE) {

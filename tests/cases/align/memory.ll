@@ -426,3 +426,58 @@ define i64 @tgt_exposes_an_equal_pointer(ptr captures(address) %p, ptr %q, i1 %c
   %n = ptrtoint ptr %p to i64
   ret i64 %n
 }
+
+; To store the number back gives the bytes a provenance that the pointer did not have.
+; expect: unproved
+define void @src_number_over_a_step_from_null(ptr %p, i64 noundef %n) {
+  %q = getelementptr i8, ptr null, i64 %n
+  store ptr %q, ptr %p
+  %v = load i64, ptr %p
+  store i64 %v, ptr %p
+  ret void
+}
+define void @tgt_number_over_a_step_from_null(ptr %p, i64 noundef %n) {
+  %q = getelementptr i8, ptr null, i64 %n
+  store ptr %q, ptr %p
+  ret void
+}
+
+; expect: unproved
+define void @src_number_over_a_copy_of_one(ptr noalias %p, ptr noalias %from, i64 noundef %n) {
+  %q = getelementptr i8, ptr null, i64 %n
+  store ptr %q, ptr %from
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %from, i64 8, i1 false)
+  %v = load i64, ptr %p
+  store i64 %v, ptr %p
+  ret void
+}
+define void @tgt_number_over_a_copy_of_one(ptr noalias %p, ptr noalias %from, i64 noundef %n) {
+  %q = getelementptr i8, ptr null, i64 %n
+  store ptr %q, ptr %from
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %from, i64 8, i1 false)
+  ret void
+}
+
+; expect: valid assumes=integer-provenance
+define void @src_number_over_a_pointer(ptr %p, ptr noundef %q) {
+  store ptr %q, ptr %p
+  %v = load i64, ptr %p
+  store i64 %v, ptr %p
+  ret void
+}
+define void @tgt_number_over_a_pointer(ptr %p, ptr noundef %q) {
+  store ptr %q, ptr %p
+  ret void
+}
+
+; expect: unrefuted
+define void @src_number_over_an_undef_pointer(ptr %p, ptr %q) {
+  store ptr %q, ptr %p
+  %v = load i8, ptr %p
+  store i8 %v, ptr %p
+  ret void
+}
+define void @tgt_number_over_an_undef_pointer(ptr %p, ptr %q) {
+  store ptr %q, ptr %p
+  ret void
+}

@@ -6,58 +6,6 @@
 
 enum { MOST_IN_A_FRAGMENT = 40, RECORDS_LOOKED_AT = 32 };
 
-static TbaaTag type_of(const Record *write)
-{
-    return metadata_or_none(write->operation->value.metadata)->tbaa;
-}
-
-static bool is_stricter(const Record *earlier, const Record *write)
-{
-    const Node *in_target = earlier->repeated_by ? earlier->repeated_by : earlier->operation;
-    const Metadata *metadata = metadata_or_none(in_target->value.metadata);
-    bool any = !tbaa_is_implied(metadata->tbaa, type_of(write));
-    for (uint32_t i = 0; i < metadata->field_count; i++)
-        any |= !tbaa_is_implied(metadata->fields[i].tag, type_of(write));
-    return any;
-}
-
-/* Without the write, may one in this part of the history leave its bytes with a stricter !tbaa
- * type?
- */
-static bool changes_type(const Record *write, const Record *from, const Record *until)
-{
-    for (const Record *at = from; at && at != until; at = at->previous) {
-        if (at->kind == RECORD_WRITE && is_stricter(at, write) &&
-            !places_apart(&at->place, &write->place))
-            return true;
-        if (at->kind == RECORD_WRITE && write_covers(at, write))
-            return false;
-        for (int arm = 0; at->kind == RECORD_JOIN && arm < 2; arm++)
-            if (changes_type(write, at->arms[arm], at->previous))
-                return true;
-        for (uint32_t i = 0; at->kind == RECORD_LOOP && i < at->iterations->ends.count; i++)
-            if (changes_type(write, at->iterations->ends.items[i], at))
-                return true;
-    }
-    return false;
-}
-
-/* Within a loop, the history does not have the stores of the rounds before. */
-static bool earlier_round_changes_type(const Recall *recall, const Record *write)
-{
-    bool is_in_loop = false;
-    for (const Record *at = recall->history->last; at; at = at->previous)
-        is_in_loop |= at->kind == RECORD_LOOP && !at->iterations->is_complete;
-    FOR_EACH_INSTRUCTION (recall->matcher->check->functions[TARGET], store) {
-        const Metadata *metadata = metadata_or_none(store->metadata);
-        if (is_in_loop && opcode_has(store->opcode, TRAIT_WRITES) &&
-            (metadata->field_count || (tbaa_may_alias(metadata->tbaa, type_of(write)) &&
-                                       !tbaa_is_implied(metadata->tbaa, type_of(write)))))
-            return true;
-    }
-    return false;
-}
-
 /* Have both written those bytes already, through the same pointer? */
 static bool is_rewrite(const Recall *recall, const Record *write)
 {
@@ -105,8 +53,8 @@ static bool is_needless(const Recall *recall, uint32_t index)
     bool changes_nothing =
         (value->value.kind == VALUE_POISON ||
          (old && plainly_refines(recall->matcher, recall->knowledge, value, old))) &&
-        !changes_type(write, shared.last, NULL) && !earlier_round_changes_type(recall, write) &&
-        !may_initialize(recall, write);
+        !may_leave_stricter_type(recall, write) && !may_initialize(recall, write) &&
+        may_keep_provenance(recall, write);
     if (changes_nothing && old && !node_is_constant(old) && type_holds_pointer(old->value.type) &&
         old->pointee == POINTEE_ANY)
         recall->matcher->assumes |= assuming(ASSUME_WHOLE_POINTER);
@@ -154,8 +102,7 @@ static bool may_lose_type(const Recall *recall, const Record *write)
         if (write_covers(theirs.items[i], write))
             return false;
     return opcode_has(write->operation->value.opcode, TRAIT_READS) &&
-           (changes_type(write, recall->history->last, NULL) ||
-            earlier_round_changes_type(recall, write));
+           may_leave_stricter_type(recall, write);
 }
 
 static Place read_by(const Recall *recall, const Record *copy)

@@ -17,6 +17,11 @@ bool writes_cover(Records writes, const Place *place, uint64_t from, uint64_t un
 /* To store a pointer captures it, even if it is overwritten. */
 bool write_may_leak(const Recall *recall, const Record *write);
 
+/* traces.c. Of a write of the source that changes no bit, and that the target leaves out. */
+bool may_leave_stricter_type(const Recall *recall, const Record *write);
+/* Of a store. It may take a reading for that. */
+bool may_keep_provenance(const Recall *recall, const Record *store);
+
 /* shorten.c. Makes one of the source's pending writes as short as one of the target's, if it can.
  */
 bool shorten_a_memset(const Recall *recall);
