@@ -168,13 +168,15 @@ static const Excerpts *excerpts_of(selcheck_history *history, size_t index)
     if (!change->excerpts.before || history->excerpted != index) {
         arena_free(&history->excerpts);
         history->excerpted = index;
+        const Outline *before = &change->before.dump->outline, *after = &history->latest->outline;
+        EntityPair function = {change->before.function, change->after};
+        DumpComparison but_for_callees = {&history->excerpts, before, after,
+                                          .partners.arena = &history->excerpts};
         change->excerpts = excerpt_change(
             &history->excerpts,
-            &(DumpChange){&change->before.dump->outline,
-                          &history->latest->outline,
-                          {change->before.function, change->after},
-                          &history->calls,
-                          change->before.dump == history->previous ? history->linking : NULL});
+            &(DumpChange){before, after, function, &history->calls,
+                          change->before.dump == history->previous ? history->linking : NULL,
+                          is_unchanged(&but_for_callees, function) ? &history->exact : NULL});
     }
     return &change->excerpts;
 }

@@ -101,6 +101,18 @@ class Printer
         module->getContext().setDiagnosticHandler(std::move(handler));
     }
 
+    void show_callers_too()
+    {
+        SetVector<const Function *> callers;
+        for (const Function *function : shown_functions())
+            for (const User *user : function->users())
+                if (const auto *call = dyn_cast<CallBase>(user))
+                    callers.insert(call->getFunction());
+        for (const Function *caller : callers)
+            if (caller->hasName() && !is_contained(shown, caller->getName()))
+                shown.push_back(caller->getName().str());
+    }
+
   public:
     void before(StringRef pass, Any unit)
     {
@@ -124,6 +136,10 @@ class Printer
     {
         if (watch && pass == "InlinerPass")
             append_range(shown, std::exchange(watch, nullptr)->finish(pass));
+        /* These change the calls of a function with it. */
+        if ((pass == "ArgumentPromotionPass" || pass == "AttributorCGSCCPass") && !shown.empty() &&
+            !preserved.areAllPreserved())
+            show_callers_too();
         if (module && !runs_others(pass) &&
             (!preserved.areAllPreserved() || fingerprint() != shown_as))
             dump("After " + pass);

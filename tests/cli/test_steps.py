@@ -247,6 +247,46 @@ class Steps(Case):
         self.assertIn(("f", "Infer"), check(1, f"define linkonce_odr {definition}"))
         self.assertEqual(check(0, f"define {definition}"), [("g", "Infer")])
 
+    def test_such_a_step_leaves_out_what_other_callees_have_answered_for(self):
+        def check(status, inferred):
+            caller = function("f", "void()", "call void @own()", "call void @other()", "ret void")
+
+            def shown(own, other):
+                return f"{caller}declare void @own() #0\ndeclare void @other() #1\n" + (
+                    f"attributes #0 = {{ {own} }}\nattributes #1 = {{ {other} }}\n"
+                )
+
+            def own(attributes):
+                return f"define void @own() #0 {{\n  ret void\n}}\nattributes #0 = {{ {attributes} }}\n"
+
+            opt = self.printer(
+                "opt",
+                ("At Start", own("cold")),
+                ("Before Infer", shown("cold", "willreturn")),
+                ("Before Infer", own("cold")),
+                ("After Infer", own("nounwind")),
+                ("Before Next", shown("nounwind", inferred)),
+            )
+            return steps(self.report(status, "opt", opt, "--each-pass", "--passes=x", self.write("a.ll", "")))
+
+        self.assertEqual(check(0, "mustprogress willreturn"), [("own", "Infer"), ("f", "(between passes)")])
+        check(1, "nounwind willreturn")
+
+    def test_a_string_that_looks_like_debug_information_changes_nothing(self):
+        body = function("f", "void()", "br label %next\n\nnext:", "ret void")
+        string = '@s = constant [24 x i8] c"distinct !DICompileUnit("\n'
+        other = [function("g", "i8(i8 %x)", f"%y = add i8 %x, {n}", "ret i8 %x") for n in (1, 2)]
+        opt = self.printer("opt", ("At Start", string + body + other[0]), ("After Any", body + other[1]))
+        report = self.report(0, "opt", opt, "--each-pass", "--passes=x", self.write("a.ll", ""))
+        self.assertEqual(steps(report), [("g", "Any")])
+
+    def test_a_promoted_argument_is_no_fault_of_the_caller(self):
+        text = function("g", "internal i8(ptr %p)", "%v = load i8, ptr %p", "ret i8 %v")
+        text += function("f", "i8(ptr %p)", "%r = call i8 @g(ptr %p)", "ret i8 %r")
+        passes = "--passes=cgscc(argpromotion)"
+        report = self.report(3, "opt", OPT, "--each-pass", passes, self.write("a.ll", text))
+        self.assertEqual(sorted(steps(report)), [(name, "ArgumentPromotionPass") for name in "fg"])
+
     def test_unnamed_variables_are_told_apart(self):
         def module(variable):
             store = function("f", "void()", f"store i8 1, ptr @{variable}", "ret void")

@@ -35,7 +35,7 @@ const char *promises_text(Arena *arena, const Outline *dump, const Entity *funct
 
 static bool is_same_callee(DumpComparison *comparison, const Entity *before, const Entity *after)
 {
-    if (name_get(comparison->exact, before->name) ||
+    if (!comparison->exact || name_get(comparison->exact, before->name) ||
         map_get_pointer(&comparison->partners, before) == after)
         return true;
     if (strcmp(promises_text(comparison->arena, comparison->before, before),

@@ -46,7 +46,7 @@ static void strip_debug_information(char *text)
         size_t length = without_debug_information(line, (size_t)(end - line));
         memmove(out, line, length);
         out += length;
-        if (length && *end)
+        if (*end && (length || line == end))
             *out++ = '\n';
     }
     *out = '\0';

@@ -34,8 +34,10 @@ typedef struct EntityPair {
 typedef struct DumpComparison {
     Arena *arena;
     const Outline *before, *after;
-    const NameMap *exact; /* the functions whose last definition no other can take the place of */
-    Map partners;         /* in both directions */
+    /* The functions whose last definition no other can take the place of. With NULL, any callee
+     * counts only by its name. */
+    const NameMap *exact;
+    Map partners; /* in both directions */
     VEC(EntityPair) pending;
 } DumpComparison;
 

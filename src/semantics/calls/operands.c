@@ -15,8 +15,13 @@ static void pass_byval(Run *run, const Type *type, Lane pointer, uint64_t size, 
     Place place = checked_place(run, type, pointer, byte_count(run, type, size), 1, ACCESS_READ);
     const Byte *bytes = load_bytes(run, place, size);
     let_see(run, place.object);
-    for (uint64_t i = 0; i < size; i++)
+    for (uint64_t i = 0; i < size; i++) {
+        /* A stored undef is taken for a number, whose provenance a byte that is unwritten lacks. */
+        if (run->side == SOURCE && bytes[i].lane.object && !run->env->outside_may_be_undef &&
+            (term_roles(run->t, bytes[i].lane.bits) & ROLE_SOURCE_UNDEF))
+            approximate_if(run, TERM_TRUE, APPROX_UNINITIALIZED_STORE, NULL);
         VEC_PUSH(run->arena, *passed, *resample(run, (Lane[]){byte_as_lane(run, bytes[i])}, 1));
+    }
 }
 
 /* What a callee can only write need not agree beforehand: the bytes that it leaves alone are

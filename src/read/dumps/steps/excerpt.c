@@ -119,6 +119,39 @@ static void define_changed_callees(const DumpChange *change, Cutting *cutting)
     }
 }
 
+/* With its attributes under a number that no dump has. */
+static const char *portable_declaration(Arena *arena, const Outline *dump, const Entity *function,
+                                        uint32_t ordinal)
+{
+    const char *text = function->body ? declaration_of(arena, function)
+                                      : arena_strndup(arena, function->start,
+                                                      (size_t)(function->end - function->start));
+    Lexer rest = string_lexer(text);
+    const char *start;
+    for (const Entity *group; (group = next_mention(arena, dump, &rest, &start));)
+        if (*group->name == '#')
+            return arena_printf(arena, "%.*s#%u%s\nattributes #%u%.*s", (int)(start - text), text,
+                                INT32_MAX - ordinal, rest.at, INT32_MAX - ordinal,
+                                (int)(group->end - group->after_name), group->after_name);
+    return text;
+}
+
+/* The function may last have been shown long ago, and a slice does not tell which of its callees
+ * have had steps since. What those have checked is no part of this step. */
+static void update_callees(const DumpChange *change, Cutting *before)
+{
+    Extraction *extraction = &before->extraction;
+    for (uint32_t i = 0; change->exact && i < extraction->entities.count; i++) {
+        const Entity *callee = extraction->entities.items[i];
+        const Entity *later = callee->name ? outline_find(change->after, callee->name) : NULL;
+        if (!later || (callee->body && later->body) || !name_get(change->exact, callee->name))
+            continue;
+        const char *text = portable_declaration(extraction->arena, change->after, later, i);
+        map_put_pointer(&before->texts, callee, text);
+        extract_references(extraction, text);
+    }
+}
+
 /* False if another function has its body there, which would not fit the new headers. */
 static bool restate(const DumpChange *change, Cutting *cutting)
 {
@@ -176,6 +209,7 @@ Excerpts excerpt_change(Arena *arena, const DumpChange *change)
                            : possibly_inlined(arena, change->before, change->function);
     Cutting before = cut_out(arena, change, BEFORE, &inlined),
             after = cut_out(arena, change, AFTER, &inlined);
+    update_callees(change, &before);
     define_changed_callees(change, &before);
     define_changed_callees(change, &after);
     return (Excerpts){write_excerpt(arena, change, &before), write_excerpt(arena, change, &after),

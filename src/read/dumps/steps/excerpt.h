@@ -9,6 +9,9 @@ typedef struct DumpChange {
     EntityPair function;
     const KnownCalls *calls; /* of `after` */
     Linking *linking;        /* of the two, or NULL if the function is to be taken alone */
+    /* If nothing has changed but what is declared of its callees: the functions whose own steps
+     * answer for that. Else NULL. */
+    const NameMap *exact;
 } DumpChange;
 
 typedef struct Excerpts {
