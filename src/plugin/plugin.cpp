@@ -136,13 +136,13 @@ class Printer
     {
         if (watch && pass == "InlinerPass")
             append_range(shown, std::exchange(watch, nullptr)->finish(pass));
+        if (!module || runs_others(pass) ||
+            (preserved.areAllPreserved() && fingerprint() == shown_as))
+            return;
         /* These change the calls of a function with it. */
-        if ((pass == "ArgumentPromotionPass" || pass == "AttributorCGSCCPass") && !shown.empty() &&
-            !preserved.areAllPreserved())
+        if ((pass == "ArgumentPromotionPass" || pass == "AttributorCGSCCPass") && !shown.empty())
             show_callers_too();
-        if (module && !runs_others(pass) &&
-            (!preserved.areAllPreserved() || fingerprint() != shown_as))
-            dump("After " + pass);
+        dump("After " + pass);
     }
 };
 

@@ -281,11 +281,12 @@ class Steps(Case):
         self.assertEqual(steps(report), [("g", "Any")])
 
     def test_a_promoted_argument_is_no_fault_of_the_caller(self):
-        text = function("g", "internal i8(ptr %p)", "%v = load i8, ptr %p", "ret i8 %v")
-        text += function("f", "i8(ptr %p)", "%r = call i8 @g(ptr %p)", "ret i8 %r")
-        passes = "--passes=cgscc(argpromotion)"
-        report = self.report(3, "opt", OPT, "--each-pass", passes, self.write("a.ll", text))
-        self.assertEqual(sorted(steps(report)), [(name, "ArgumentPromotionPass") for name in "fg"])
+        for passed, use in [("ptr", "%v = load i8, ptr %p"), ("ptr sret(i8)", "store i8 1, ptr %p")]:
+            text = function("g", f"internal void({passed} %p)", use, "ret void")
+            text += function("f", "void(ptr %p)", f"call void @g({passed} %p)", "ret void")
+            passes = "--passes=cgscc(argpromotion)"
+            report = self.report(3, "opt", OPT, "--each-pass", passes, self.write("a.ll", text))
+            self.assertEqual(sorted(steps(report)), [(name, "ArgumentPromotionPass") for name in "fg"])
 
     def test_unnamed_variables_are_told_apart(self):
         def module(variable):
