@@ -75,7 +75,9 @@ class Cases(unittest.TestCase):
             # Z3 alone need not decide these, and mostly cannot.
             is_hard = path.parent.name == "align" or path.name == "cuts.ll"
             is_brief = solver == "--solver=z3" and is_hard
-            timeout = f"--timeout={0.2 if is_brief else 120}"
+            # Alignment is quick, and some of its twins use up whatever time is left.
+            seconds = 0.2 if is_brief else 20 if path.parent.name == "align" else 120
+            timeout = f"--timeout={seconds}"
             command = [os.environ["SELCHECK"], path, "--format=json", timeout, solver]
             # Their twins only ask that alignment finds no proof.
             command += ["--unroll=2"] if path.parent.name == "align" else []

@@ -65,10 +65,10 @@ class Mishaps(Case):
         return command, wait_until(busy_worker)
 
     def assert_costs_one_pair(self, report, verdict, reason):
+        self.assertIn(reason, report["results"][1]["reason"])
         self.assertEqual(
             verdicts(report), {"src_a": "valid", "src_b": verdict, "src_c": "valid"}
         )
-        self.assertIn(reason, report["results"][1]["reason"])
 
     def test_a_time_out(self):
         self.assert_costs_one_pair(
