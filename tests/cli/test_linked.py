@@ -106,6 +106,31 @@ class Arguments(Linked):
         self.assertEqual(self.unproved(module("%p", " #1"), module("@a", " #1")), {"g"})
 
 
+class CalleeLists(Linked):
+    def listed(self, *passed, linkage="internal", attributes="", callee="%p", more=""):
+        def module(metadata):
+            body = ["%q = load ptr, ptr %m", f"call void {callee}(i8 1){metadata}", "call void @h(ptr %p, ptr %m)"]
+            text = function("g", f"internal void(ptr %p, ptr %m){attributes}", *body, "ret void")
+            text += function("h", f"{linkage} void(ptr %r, ptr %m)", "call void @g(ptr %r, ptr %m)", "ret void")
+            calls = [f"call void @h(ptr {one}, ptr %x)" for one in passed]
+            text += function("f", "void(ptr %x)", *calls, "ret void")
+            text += "declare void @other(i8)\nattributes #1 = { null_pointer_is_valid }\n"
+            return text + more + ("!0 = !{ptr @use}\n" if metadata else "")
+
+        return self.unproved(module(""), module(", !callees !0"))
+
+    def test_a_list_holds_if_nothing_else_is_ever_passed(self):
+        self.assertEqual(self.listed("@use", "null"), set())
+
+    def test_a_list_that_may_leave_a_callee_out(self):
+        self.assertEqual(self.listed("@use", "@other"), {"g"})
+        self.assertEqual(self.listed("@use", "%x"), {"g"})
+        self.assertEqual(self.listed("@use", "null", attributes=" #1"), {"g"})
+        self.assertEqual(self.listed("@use", linkage="hidden"), {"g"})
+        self.assertEqual(self.listed("@use", more="@hook = global ptr @h\n"), {"g"})
+        self.assertEqual(self.listed("@use", callee="%q"), {"g"})
+
+
 class Results(Linked):
     @staticmethod
     def module(returned, shown, result="", call="", linkage="internal"):

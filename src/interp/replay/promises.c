@@ -167,10 +167,13 @@ static const char *promise_of_parameter(const Trace *source, const Trace *target
     return NULL;
 }
 
+/* A pointer that is made from an integer may be one to the object. */
 static bool casts(const Trace *run, Opcode opcode, uint32_t object)
 {
-    for (uint32_t i = 0; i < run->captures.count; i++)
-        if (run->captures.items[i].by->opcode == opcode && run->captures.items[i].object == object)
+    for (const TracedCapture *at = run->captures.items;
+         at < run->captures.items + run->captures.count; at++)
+        if (at->by->opcode == opcode &&
+            (at->object == object || (opcode == OP_PTRTOADDR && is_wild(at->object))))
             return true;
     return false;
 }

@@ -255,3 +255,26 @@ define ptr @tgt_returned_beside_weights(ptr returned %p, ptr %q, i8 %x) {
   store i8 %s, ptr %q
   ret ptr %p
 }
+
+; The source gives out no more than an address either.
+; expect: unrefuted
+define i64 @src_address_of_a_round_trip(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  %a = ptrtoaddr ptr %q to i64
+  ret i64 %a
+}
+define i64 @tgt_address_of_a_round_trip(ptr %p) {
+  %a = ptrtoaddr ptr %p to i64
+  ret i64 %a
+}
+
+; expect: invalid
+define i64 @src_address_in_place_of_an_integer(ptr %p) {
+  %a = ptrtoint ptr %p to i64
+  ret i64 %a
+}
+define i64 @tgt_address_in_place_of_an_integer(ptr %p) {
+  %a = ptrtoaddr ptr %p to i64
+  ret i64 %a
+}

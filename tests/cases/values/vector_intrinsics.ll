@@ -296,3 +296,93 @@ define <vscale x 2 x i1> @src_sve_two_lanes() vscale_range(1,16) {
 define <vscale x 2 x i1> @tgt_sve_two_lanes() vscale_range(1,16) {
   ret <vscale x 2 x i1> splat (i1 true)
 }
+
+; expect: valid
+define <2 x i64> @src_shift_by_a_number(<2 x i64> %a, <2 x i64> %n) {
+  %r = call <2 x i64> @llvm.x86.sse2.psrli.q(<2 x i64> %a, i32 47)
+  ret <2 x i64> %r
+}
+define <2 x i64> @tgt_shift_by_a_number(<2 x i64> %a, <2 x i64> %n) {
+  %r = lshr <2 x i64> %a, splat (i64 47)
+  ret <2 x i64> %r
+}
+
+; expect: invalid
+define <2 x i64> @src_shift_by_another_number(<2 x i64> %a, <2 x i64> %n) {
+  %r = call <2 x i64> @llvm.x86.sse2.psrli.q(<2 x i64> %a, i32 47)
+  ret <2 x i64> %r
+}
+define <2 x i64> @tgt_shift_by_another_number(<2 x i64> %a, <2 x i64> %n) {
+  %r = lshr <2 x i64> %a, splat (i64 46)
+  ret <2 x i64> %r
+}
+
+; expect: valid
+define <8 x i16> @src_shift_all_out(<8 x i16> %a, <8 x i16> %n) {
+  %r = call <8 x i16> @llvm.x86.sse2.pslli.w(<8 x i16> %a, i32 65537)
+  ret <8 x i16> %r
+}
+define <8 x i16> @tgt_shift_all_out(<8 x i16> %a, <8 x i16> %n) {
+  %r = and <8 x i16> %a, zeroinitializer
+  ret <8 x i16> %r
+}
+
+; expect: invalid
+define <8 x i16> @src_shift_count_is_not_cut(<8 x i16> %a, <8 x i16> %n) {
+  %r = call <8 x i16> @llvm.x86.sse2.pslli.w(<8 x i16> %a, i32 65537)
+  ret <8 x i16> %r
+}
+define <8 x i16> @tgt_shift_count_is_not_cut(<8 x i16> %a, <8 x i16> %n) {
+  %r = shl <8 x i16> %a, splat (i16 1)
+  ret <8 x i16> %r
+}
+
+; expect: valid
+define <4 x i32> @src_shift_fills_with_the_sign(<4 x i32> %a, <4 x i32> %n) {
+  %r = call <4 x i32> @llvm.x86.sse2.psrai.d(<4 x i32> %a, i32 40)
+  ret <4 x i32> %r
+}
+define <4 x i32> @tgt_shift_fills_with_the_sign(<4 x i32> %a, <4 x i32> %n) {
+  %r = ashr <4 x i32> %a, splat (i32 31)
+  ret <4 x i32> %r
+}
+
+; expect: valid
+define <4 x i32> @src_shift_by_the_low_half(<4 x i32> %a, <4 x i32> %n) {
+  %r = call <4 x i32> @llvm.x86.sse2.psrl.d(<4 x i32> %a, <4 x i32> <i32 3, i32 0, i32 poison, i32 9>)
+  ret <4 x i32> %r
+}
+define <4 x i32> @tgt_shift_by_the_low_half(<4 x i32> %a, <4 x i32> %n) {
+  %r = lshr <4 x i32> %a, splat (i32 3)
+  ret <4 x i32> %r
+}
+
+; expect: invalid
+define <4 x i32> @src_shift_by_more_than_a_lane(<4 x i32> %a, <4 x i32> %n) {
+  %r = call <4 x i32> @llvm.x86.sse2.psrl.d(<4 x i32> %a, <4 x i32> <i32 3, i32 1, i32 0, i32 0>)
+  ret <4 x i32> %r
+}
+define <4 x i32> @tgt_shift_by_more_than_a_lane(<4 x i32> %a, <4 x i32> %n) {
+  %r = lshr <4 x i32> %a, splat (i32 3)
+  ret <4 x i32> %r
+}
+
+; expect: valid
+define <4 x i32> @src_shift_each_lane(<4 x i32> %a, <4 x i32> %n) {
+  %r = call <4 x i32> @llvm.x86.avx2.psrav.d(<4 x i32> %a, <4 x i32> <i32 1, i32 2, i32 32, i32 -1>)
+  ret <4 x i32> %r
+}
+define <4 x i32> @tgt_shift_each_lane(<4 x i32> %a, <4 x i32> %n) {
+  %r = ashr <4 x i32> %a, <i32 1, i32 2, i32 31, i32 31>
+  ret <4 x i32> %r
+}
+
+; expect: invalid
+define <4 x i32> @src_shift_by_any_count(<4 x i32> %a, <4 x i32> %n) {
+  %r = call <4 x i32> @llvm.x86.avx2.psllv.d(<4 x i32> %a, <4 x i32> %n)
+  ret <4 x i32> %r
+}
+define <4 x i32> @tgt_shift_by_any_count(<4 x i32> %a, <4 x i32> %n) {
+  %r = shl <4 x i32> %a, %n
+  ret <4 x i32> %r
+}

@@ -47,9 +47,7 @@ bool allows_poison(const char *attributes)
                                       "align range nofpclass signext zeroext inreg");
 }
 
-/* Among the groups on the rest of the line. */
-static bool has_attribute(const Linking *linking, const char *from, Moment moment,
-                          const char *words)
+bool has_attribute(const Linking *linking, const char *from, Moment moment, const char *words)
 {
     Lexer rest = {.at = from, .end = strchrnul(from, '\n')};
     const char *start;

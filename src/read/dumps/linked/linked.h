@@ -60,6 +60,11 @@ const NameMap *locals_of(Linking *linking, const Entity *function);
 bool is_lasting_constant(const Linking *linking, const char *value);
 /* Do the attributes of a parameter or a result let poison pass? */
 bool allows_poison(const char *attributes);
+/* Among the groups on the rest of the line. */
+bool has_attribute(const Linking *linking, const char *from, Moment moment, const char *words);
+
+/* callee_lists.c. Of a later function. It gives `text` itself if there is none. */
+const char *without_kept_callee_lists(Linking *linking, const Entity *function, const char *text);
 
 /* results.c */
 void find_constant_result(Linking *linking, Interface *interface);

@@ -274,8 +274,10 @@ const char *restated_definition(Linking *linking, EntityPair function, Moment mo
     const char *text =
         arena_strndup(linking->arena, entity->start, (size_t)(entity->end - entity->start));
     const Interface *own = interface_of(linking, entity->name);
-    const char *restated = moment == BEFORE ? earlier_definition(linking, own, function.after, text)
-                                            : later_definition(linking, own, text);
+    const char *restated =
+        moment == BEFORE
+            ? earlier_definition(linking, own, function.after, text)
+            : later_definition(linking, own, without_kept_callee_lists(linking, entity, text));
     if (own && own->is_recursive && binds_callers(own))
         return without_recursion(linking, entity, moment, restated);
     return restated == text ? NULL : restated;
