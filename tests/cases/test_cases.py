@@ -112,6 +112,30 @@ class Cases(unittest.TestCase):
         cast = "%a = add i64 %i, ptrtoint (ptr @k to i64)\n%p = inttoptr i64 %a to ptr"
         self.assertNotEqual(verdict("i8 1", "i8 2", cast + load), "valid")
 
+    def test_lanes_that_a_bitcast_regroups(self):
+        """The pair is large, so that nothing but alignment gives a proof."""
+
+        def result(order, *bodies):
+            rest = "".join(f"call void @g(i8 {i})\n" for i in range(60)) + "ret i16 %r\n}\ndeclare void @g(i8)"
+            head = f'target datalayout = "{order}"\ndefine i16 @f(<2 x i32> noundef %v, i16 noundef %b) {{\n'
+            return result_of(*(f"{head}{body}\n{rest}" for body in bodies))
+
+        low_half = "%w = extractelement <2 x i32> %v, i32 1\n%r = trunc i32 %w to i16"
+        narrowed = "%w = bitcast <2 x i32> %v to <4 x i16>\n%r = extractelement <4 x i16> %w, i32 {}"
+        widened = "%t = insertelement <2 x i16> {}, i16 %b, i32 {}\n%w = bitcast <2 x i16> %t to i32\n"
+        widened += "%r = trunc i32 %w to i16"
+        for order, low in [("e", 0), ("E", 1)]:
+            for lane in range(2):
+                for pair in [
+                    (narrowed.format(2 + lane), low_half),
+                    ("%r = add i16 %b, 0", widened.format("zeroinitializer", lane)),
+                ]:
+                    found = result(order, *pair)
+                    self.assertEqual(found["verdict"] == "valid", lane == low, pair)
+                    self.assertEqual(found["method"] == "align", lane == low, pair)
+            spoilt = result(order, "%r = add i16 %b, 0", widened.format("poison", low))
+            self.assertEqual(spoilt["verdict"], "invalid")
+
     def test_a_parallel_loop_around_64_others(self):
         def nest(name, tag):
             lines = [f"define void @{name}() {{", "br label %outer", "outer:"]

@@ -95,6 +95,16 @@ class Cache(Case):
         check(0, "g")
         check(3, "f", "g")
 
+    def test_the_key_has_the_body_of_a_callback_that_is_inlined(self):
+        def check(status, result):
+            text = function("apply", "internal i8(ptr %f)", "%r = call i8 %f()", "ret i8 %r")
+            text += function("callback", "internal i8()", f"ret i8 {result}")
+            text += function("src", "i8()", "%r = call i8 @apply(ptr @callback)", "ret i8 %r")
+            self.cached(status, self.write("a.ll", text + function("tgt", "i8()", "ret i8 1")))
+
+        check(0, 1)
+        check(3, 2)
+
     def test_a_warning_is_not_lost_to_a_proof_that_llvm_prints_alike(self):
         def proof(literal):
             source = function(

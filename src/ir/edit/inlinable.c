@@ -9,6 +9,26 @@ bool is_of_definition(const Value *call)
             (call->call->kind == CALLEE_DEFINED && call->call->declared));
 }
 
+bool is_function_address(const Value *value)
+{
+    return value->kind == VALUE_GLOBAL && value->global->is_function;
+}
+
+bool calls_known_address(const Value *call)
+{
+    return call->opcode == OP_CALL && !call->call->name && !call->call->is_invoked &&
+           is_function_address(call->operands[call->operand_count - 1]);
+}
+
+Value made_direct(Arena *arena, Value call)
+{
+    Call *direct = arena_copy(arena, call.call, sizeof *direct);
+    direct->name = arena_printf(arena, "@%s", call.operands[--call.operand_count]->global->name);
+    direct->invokes_definition = true;
+    call.call = direct;
+    return call;
+}
+
 bool is_fixed_alloca(const Value *value)
 {
     return value->opcode == OP_ALLOCA && !value->block->index &&
@@ -40,9 +60,11 @@ bool can_inline(const Function *caller, const Value *call, const Function *calle
                !callee->reads_vscale && !callee->masks_division &&
                callee->null_pointer_is_valid == caller->null_pointer_is_valid &&
                same_text(callee->frame, caller->frame);
-    for (uint32_t i = 0; i < callee->parameter_count; i++) {
+    for (uint32_t i = 0; can && i < callee->parameter_count; i++) {
         const Attributes *parameter = attributes_or_none(callee->parameters[i]->attributes);
-        can &= !parameter->byval || parameter->align;
+        can = (!parameter->byval || parameter->align) &&
+              parameter->byval == attributes_of_operand(call, i)->byval &&
+              type_equal(callee->parameters[i]->type, call->operands[i]->type);
     }
     FOR_EACH_INSTRUCTION (callee, user)
         can &= !needs_own_frame(user) &&

@@ -6,6 +6,11 @@
 
 /* Is it a call or an invoke of a function that the module defines? */
 bool is_of_definition(const Value *call);
+bool is_function_address(const Value *value);
+/* Is it an indirect call, of what inlining has shown to be one function? */
+bool calls_known_address(const Value *call);
+/* Such a call, as far as it takes to inline it. */
+Value made_direct(Arena *arena, Value call);
 /* Of a constant size, and in the entry block. */
 bool is_fixed_alloca(const Value *value);
 /* With a handler for what the callee throws, that may have no landing pads of its own. */

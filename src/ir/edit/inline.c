@@ -52,7 +52,7 @@ typedef struct Frame {
     FrameScopes *scopes;
     Handler *handler; /* or NULL */
     bool never_unwinds;
-    bool may_repeat; /* its call may be in a cycle */
+    ScopeSite place;
     ValueList results, locals;
     VEC(const Block *) returns;
 } Frame;
@@ -160,6 +160,7 @@ static const Value *with_attributes(Inliner *inliner, const Value *value, const 
                        .range_count = all->range_count,
                        .ranges = all->ranges};
     if (value->type->kind > TYPE_VECTOR || value->kind == VALUE_BITS || value->kind == VALUE_ZERO ||
+        is_function_address(value) ||
         attributes_are_implied(value_attributes, &kept, attributes_or_none(NULL)))
         return value;
     return builder_emit(
@@ -382,19 +383,23 @@ static void copy_instruction(Inliner *inliner, Frame *frame, const Value *old)
         return;
     if (frame->exit)
         leave_frame(arena, frame, old, &copy);
-    if (is_of_definition(old)) {
+    if (is_of_definition(old) || calls_known_address(&copy)) {
         Call *call = arena_copy(arena, copy.call, sizeof *call);
         call->site = hash_mix(frame->site, old->id) | 1;
         copy.call = call;
     }
-    CalleeBody *callee = callee_to_inline(inliner, frame, &copy);
+    Value direct = calls_known_address(&copy) ? made_direct(arena, copy) : copy;
+    CalleeBody *callee = callee_to_inline(inliner, frame, &direct);
     if (callee) {
+        copy = direct;
         uint32_t at = old->block->index;
         bool never_unwinds = call_never_unwinds(copy.call);
-        Frame inner = {.handler = never_unwinds ? NULL : frame->handler,
-                       .never_unwinds = never_unwinds,
-                       .may_repeat =
-                           frame->may_repeat || may_cycle_through(frame->function, at, at)};
+        Frame inner = {
+            .handler = never_unwinds ? NULL : frame->handler,
+            .never_unwinds = never_unwinds,
+            .place = {inliner->copy_count++,
+                      frame->place.may_repeat || may_cycle_through(frame->function, at, at),
+                      frame->scopes, old}};
         if (copy.call->is_invoked)
             inline_invoke(inliner, frame, old, &copy, callee, inner);
         else
@@ -516,7 +521,7 @@ static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody 
                 ? copied_argument(inliner, &frame, call->operands[i], parameter)
                 : with_attributes(inliner, call->operands[i], attributes_of_operand(call, i));
     }
-    frame.scopes = open_scopes(builder, call, body, inliner->copy_count++, frame.may_repeat);
+    frame.scopes = open_scopes(builder, call, body, frame.place);
     /* That the caller must make progress says nothing of its callees' loops. */
     if (!body->effects.mustprogress && !body->effects.willreturn &&
         may_cycle_through(body, 0, body->block_count))
@@ -575,7 +580,7 @@ const Function *inline_dropped_calls(Arena *arena, const Function *source, const
     if (!inliner.copy_count || inliner.has_failed)
         return source;
     const Function *inlined = builder_finish(builder);
-    drop_idle_scopes(inlined);
+    drop_idle_scopes(arena, inlined);
     name_scopes_like(arena, inlined, target);
     return inlined;
 }

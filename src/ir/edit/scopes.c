@@ -12,6 +12,9 @@ struct FrameScopes {
     Arena *arena;
     const Function *callee;
     const Metadata *of_call;
+    /* The frame that makes the call, and that call in its callee; or NULL. */
+    FrameScopes *outer;
+    const Value *call;
     uint32_t number;
     NameMap copies;  /* of the callee's scopes and domains, by identity */
     Origins noalias; /* the parameters that have a scope */
@@ -103,7 +106,7 @@ static void find_captures(FrameScopes *frame)
             so_far = user == user->block->instructions[0] ? on_entry[user->block->index] : so_far;
             frame->captured[user->id] = so_far;
             for (uint32_t i = 0; i < user->operand_count; i++) {
-                Origins given = origins_of(frame->origins, user->operands[i]) & frame->noalias;
+                Origins given = origins_of(frame->origins, user->operands[i]) & ORIGIN_PARAMETERS;
                 so_far |= given && (captured_by(user, i) & CAPTURE_PROVENANCE) ? given : 0;
             }
             for (uint32_t i = 0; user->opcode != OP_PHI && i < user->block_count; i++) {
@@ -146,21 +149,30 @@ static void declare_parameters(FunctionBuilder *builder, FrameScopes *frame, con
 }
 
 FrameScopes *open_scopes(FunctionBuilder *builder, const Value *call, const Function *callee,
-                         uint32_t number, bool may_repeat)
+                         ScopeSite site)
 {
     FrameScopes *frame = NEW(builder->arena, FrameScopes);
-    *frame = (FrameScopes){builder->arena, callee, metadata_or_none(call->metadata), number,
+    *frame = (FrameScopes){builder->arena,
+                           callee,
+                           metadata_or_none(call->metadata),
+                           .call = site.call,
+                           .number = site.number,
                            .copies = name_map(builder->arena)};
     /* A call that excludes itself says nothing of two of its accesses. */
     if (scopes_exclude(frame->of_call, frame->of_call))
         frame->of_call = NULL;
-    if (callee->parameter_count <= MOST_FOLLOWED_PARAMETERS)
+    if (callee->parameter_count <= MOST_FOLLOWED_PARAMETERS) {
         declare_parameters(builder, frame, call);
-    if (frame->noalias) {
+        /* A call that is in a scope brings all its accesses into that, whatever they are based on.
+         */
+        bool has_scopes = metadata_or_none(call->metadata)->scopes.count;
+        frame->outer = site.outer && site.outer->origins && !has_scopes ? site.outer : NULL;
+    }
+    if (frame->noalias || frame->outer) {
         frame->origins = find_origins(frame->arena, callee);
         find_captures(frame);
     }
-    if (may_repeat)
+    if (site.may_repeat)
         declare_own_scopes(builder, frame);
     return frame;
 }
@@ -175,22 +187,41 @@ static Origins origins_accessed(const FrameScopes *frame, const Value *user)
             origins |= origins_of(frame->origins, user->operands[i]);
     for (Location location = 0; user->opcode == OP_CALL && location < LOCATION_COUNT; location++)
         if (location != LOCATION_ARGUMENTS && user->call->effects.denied[location] != ACCESS_ALL)
-            origins |= ORIGIN_UNKNOWN;
+            origins |= location == LOCATION_INACCESSIBLE ? ORIGIN_OTHER : ORIGIN_UNKNOWN;
     return origins & ORIGIN_UNKNOWN ? origins | frame->captured[user->id] : origins;
 }
 
-static Scopes joined(FrameScopes *frame, Scopes own, Origins parameters, Scopes of_call)
+/* The same, as the outer frame sees it. A byval parameter is a local, which is filled on entry. */
+static Origins outer_origins(const FrameScopes *frame, Origins inner)
 {
-    ScopeList all = {0};
-    for (uint32_t i = 0; i < own.count; i++)
-        VEC_PUSH(frame->arena, all, copied_scope(frame, own.items[i]));
-    for (; parameters; parameters &= parameters - 1)
-        VEC_PUSH(frame->arena, all, frame->of_parameters[__builtin_ctzll(parameters)]);
-    for (uint32_t i = 0; i < of_call.count; i++)
-        VEC_PUSH(frame->arena, all, of_call.items[i]);
-    return (Scopes){all.count, all.items};
+    Origins origins = inner & ~ORIGIN_PARAMETERS;
+    for (Origins left = inner & ORIGIN_PARAMETERS; left; left &= left - 1) {
+        uint32_t i = (uint32_t)__builtin_ctzll(left);
+        origins |= attributes_or_none(frame->callee->parameters[i]->attributes)->byval
+                       ? ORIGIN_LOCAL
+                       : origins_of(frame->outer->origins, frame->call->operands[i]);
+    }
+    return origins & ORIGIN_UNKNOWN ? origins | frame->outer->captured[frame->call->id] : origins;
 }
 
+static void add_list(FrameScopes *frame, ScopeList *all, Scopes own, Scopes of_call)
+{
+    for (uint32_t i = 0; i < own.count; i++)
+        VEC_PUSH(frame->arena, *all, copied_scope(frame, own.items[i]));
+    for (uint32_t i = 0; i < of_call.count; i++)
+        VEC_PUSH(frame->arena, *all, of_call.items[i]);
+}
+
+static void add_parameters(const FrameScopes *frame, ScopeList *all, Origins parameters)
+{
+    for (; parameters; parameters &= parameters - 1) {
+        Scope scope = frame->of_parameters[__builtin_ctzll(parameters)];
+        if (!scopes_have((Scopes){all->count, all->items}, scope.identity))
+            VEC_PUSH(frame->arena, *all, scope);
+    }
+}
+
+/* The parameters of the outer frames count too, as if the innermost call were inlined first. */
 void set_scopes(FrameScopes *frame, const Value *original, Metadata *metadata)
 {
     /* What `resume` stands for happens after the call. */
@@ -198,11 +229,17 @@ void set_scopes(FrameScopes *frame, const Value *original, Metadata *metadata)
                                                 : opcode_has(original->opcode, TRAIT_READS) ||
                                                       opcode_has(original->opcode, TRAIT_WRITES);
     const Metadata *inherited = metadata_or_none(accesses ? frame->of_call : NULL);
-    Origins origins = accesses && frame->noalias ? origins_accessed(frame, original) : ~0ULL;
-    metadata->scopes =
-        joined(frame, metadata->scopes, origins & ~frame->noalias ? 0 : origins, inherited->scopes);
-    metadata->noalias =
-        joined(frame, metadata->noalias, frame->noalias & ~origins, inherited->noalias);
+    ScopeList entered = {0}, excluded = {0};
+    add_list(frame, &entered, metadata->scopes, inherited->scopes);
+    add_list(frame, &excluded, metadata->noalias, inherited->noalias);
+    Origins origins = accesses && frame->origins ? origins_accessed(frame, original) : 0;
+    for (const FrameScopes *at = accesses && frame->origins ? frame : NULL; at; at = at->outer) {
+        add_parameters(at, &entered, origins & ~at->noalias ? 0 : origins);
+        add_parameters(at, &excluded, at->noalias & ~origins);
+        origins = at->outer ? outer_origins(at, origins) : 0;
+    }
+    metadata->scopes = (Scopes){entered.count, entered.items};
+    metadata->noalias = (Scopes){excluded.count, excluded.items};
 }
 
 /* The scopes of one name, in the order in which a function mentions them. */

@@ -7,9 +7,17 @@
 
 typedef struct FrameScopes FrameScopes;
 
-/* Emits the declarations. No two copies in a function have the same `number`. */
+/* Where a call is inlined. */
+typedef struct ScopeSite {
+    uint32_t number;    /* no two copies in a function have the same */
+    bool may_repeat;    /* it may be in a cycle */
+    FrameScopes *outer; /* NULL unless the call is in a callee that is inlined too */
+    const Value *call;  /* as it stands there */
+} ScopeSite;
+
+/* Emits the declarations. */
 FrameScopes *open_scopes(FunctionBuilder *builder, const Value *call, const Function *callee,
-                         uint32_t number, bool may_repeat);
+                         ScopeSite site);
 /* Gives the copy of one of the callee's instructions its scopes. */
 void set_scopes(FrameScopes *frame, const Value *original, Metadata *metadata);
 

@@ -352,6 +352,7 @@ static void lower_body(Lowering *lowering)
 {
     Function *function = lowering->function;
     LLVMBasicBlockRef *order = order_blocks(lowering);
+    number_declared_scopes(lowering);
     function->blocks = NEW_ARRAY(lowering->arena, const Block *, function->block_count);
     for (uint32_t i = 0; i < function->block_count; i++) {
         Block *block = map_get_pointer(&lowering->blocks, order[i]);
@@ -364,7 +365,7 @@ static void lower_body(Lowering *lowering)
     for (uint32_t i = 0; i < function->block_count; i++)
         lower_phis(lowering, order[i], last_phi_from);
     if (!lowering->refusal)
-        drop_idle_scopes(function);
+        drop_idle_scopes(lowering->arena, function);
 }
 
 const Function *module_lower_beside(Module *module, uint32_t index, const Module *other,

@@ -117,15 +117,25 @@ static void lower_attribute(Lowering *lowering, const char *name, MetadataNode n
         *(uint64_t *)field = LLVMConstIntGetZExtValue(node.operands[0]);
 }
 
-static void lower_attachment(Lowering *lowering, const MetadataInfo *info, LLVMValueRef metadata,
-                             Value *value)
+/* Such a list is left over from when the call was indirect, and says nothing. */
+static bool lists_own_callee(const MetadataInfo *info, MetadataNode list, LLVMValueRef source)
+{
+    bool is_call = LLVMIsACallInst(source) || LLVMIsAInvokeInst(source);
+    for (unsigned i = 0; is_call && !strcmp(info->name, "callees") && i < list.count; i++)
+        if (list.operands[i] == LLVMGetCalledValue(source))
+            return true;
+    return false;
+}
+
+static void lower_attachment(Lowering *lowering, const MetadataInfo *info, LLVMValueRef source,
+                             LLVMValueRef metadata, Value *value)
 {
     MetadataNode node = open_node(lowering, metadata);
     bool is_modelled = true;
     LLVMBool loses_bits;
     switch (info->shape) {
     case METADATA_TEXT:
-        is_modelled = info->class == ATTRIBUTE_HINT;
+        is_modelled = info->class == ATTRIBUTE_HINT || lists_own_callee(info, node, source);
         break;
     case METADATA_AS_ATTRIBUTE:
         lower_attribute(lowering, info->name, node, value);
@@ -209,7 +219,7 @@ void lower_metadata(Lowering *lowering, LLVMValueRef source, Value *value)
         unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
         const MetadataInfo *row = find_row(lowering->module, kind);
         if (row)
-            lower_attachment(lowering, row, LLVMGetMetadata(source, kind), value);
+            lower_attachment(lowering, row, source, LLVMGetMetadata(source, kind), value);
         else if (stands_for_flags(lowering, kind, value))
             value->flags |= fast_math_flags_in(
                 node_string(lowering, open_node(lowering, LLVMGetMetadata(source, kind)), 0));

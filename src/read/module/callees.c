@@ -39,6 +39,22 @@ static void add_callees(Arena *arena, LLVMValueRef function, Callees *callees)
     }
 }
 
+/* One for each mention: a function whose address is passed may come to be called, and inlined. */
+static void add_functions(Arena *arena, LLVMValueRef function, Callees *functions)
+{
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        for (LLVMValueRef user = LLVMGetFirstInstruction(block); user;
+             user = LLVMGetNextInstruction(user)) {
+            for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+                LLVMValueRef named = LLVMIsAFunction(LLVMGetOperand(user, (unsigned)i));
+                if (named && !LLVMIsDeclaration(named))
+                    VEC_PUSH(arena, *functions, named);
+            }
+        }
+    }
+}
+
 bool module_drops_a_call(const Module *source, uint32_t source_index, const Module *target,
                          uint32_t target_index)
 {
@@ -91,7 +107,7 @@ void callees_content(Module *module, uint32_t index, Content *content)
     Arena *arena = content->own.arena;
     Callees callees = {0};
     Map seen = {.arena = arena};
-    add_callees(arena, module->definitions.items[index].function, &callees);
+    add_functions(arena, module->definitions.items[index].function, &callees);
     for (uint32_t i = 0; i < callees.count; i++) {
         LLVMValueRef callee = callees.items[i];
         if (map_get_pointer(&seen, callee))
@@ -102,6 +118,6 @@ void callees_content(Module *module, uint32_t index, Content *content)
             continue;
         text_puts(&content->own, "with\n");
         module_content(module, (uint32_t)found, content);
-        add_callees(arena, callee, &callees);
+        add_functions(arena, callee, &callees);
     }
 }

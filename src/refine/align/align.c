@@ -126,13 +126,11 @@ static Alignment align_as_given(Matcher *matcher, const Function *source, const 
     walk.partners = pair_allocas(arena, walk.surveys[SOURCE], walk.surveys[TARGET]);
     walk.heirs = count_heirs(arena, walk.surveys[SOURCE], walk.surveys[TARGET]);
     walk.is_in_lockstep = walk.have_same_shape && source->block_count == target->block_count;
-    /* A pass that merges blocks may give a latch an exit, as rotation does. */
-    walk.doubts_rotation = target->block_count < source->block_count;
     bool is_proved = walk_functions(&walk);
     if (!is_proved && walk.has_seen_rotation) {
-        walk.doubts_rotation = !walk.doubts_rotation;
+        walk.doubts_rotation = true;
         is_proved = walk_functions(&walk);
-        walk.doubts_rotation = !walk.doubts_rotation;
+        walk.doubts_rotation = false;
     }
     if (!is_proved && walk.has_tied_one_side && walk.have_same_shape) {
         Map failed_guesses = walk.failed_guesses;

@@ -175,11 +175,64 @@ static bool works_on_lanes(const Value *user)
     OpcodeGroup group = opcode_info[user->opcode].group;
     bool works = user->operand_count <= MOST_OPERANDS &&
                  ((opcode_is_lanewise(user->opcode) && group != GROUP_OVERFLOW) ||
-                  user->opcode == OP_SELECT || user->opcode == OP_FREEZE);
+                  user->opcode == OP_SELECT || user->opcode == OP_FREEZE ||
+                  (user->opcode == OP_BITCAST && type_equal(user->type, user->operands[0]->type)));
     for (uint32_t i = 0; works && i < user->operand_count; i++)
         works =
             user->operands[i]->type->kind == TYPE_VECTOR || user->operands[i]->kind == VALUE_BITS;
     return works;
+}
+
+static const Value *converted(Scalarizer *self, Opcode opcode, const Value *value, const Type *type)
+{
+    return type_equal(value->type, type)
+               ? value
+               : builder_emit(&self->builder,
+                              (Value){.type = type, .opcode = opcode, .operand_count = 1}, &value);
+}
+
+static const Value *combined(Scalarizer *self, Opcode opcode, const Value *a, const Value *b)
+{
+    return builder_emit(&self->builder,
+                        (Value){.type = a->type, .opcode = opcode, .operand_count = 2},
+                        (const Value *[]){a, b});
+}
+
+/* Is it a bitcast between numbers, in which each wide lane is some narrow ones? */
+static bool regroups_lanes(const Value *cast)
+{
+    if (cast->opcode != OP_BITCAST || cast->attributes || cast->operand_attributes ||
+        !(is_split(cast->type) || is_split(cast->operands[0]->type)))
+        return false;
+    const Type *from = type_scalar(cast->operands[0]->type), *to = type_scalar(cast->type);
+    return from->kind != TYPE_POINTER && from->bits <= 64 && to->bits <= 64 &&
+           (from->bits % to->bits == 0 || to->bits % from->bits == 0);
+}
+
+static const Value *regrouped_lane(Scalarizer *self, const Value *cast, uint32_t lane)
+{
+    const Type *to = type_scalar(cast->type);
+    uint32_t width = type_scalar(cast->operands[0]->type)->bits;
+    bool narrows = to->bits < width, is_reversed = self->builder.function->big_endian;
+    uint32_t narrow = narrows ? to->bits : width, wide = narrows ? width : to->bits,
+             count = wide / narrow;
+    const Type *given = builder_integer(&self->builder, width, 0)->type,
+               *made = builder_integer(&self->builder, to->bits, 0)->type;
+    const Value *result = NULL;
+    for (uint32_t i = 0; i < (narrows ? 1 : count); i++) {
+        uint32_t place = narrows ? lane % count : i;
+        uint64_t shift = (uint64_t)narrow * (is_reversed ? count - 1 - place : place);
+        const Value *part = converted(
+            self, OP_BITCAST,
+            lane_of(self, cast->operands[0], narrows ? lane / count : (lane * count) + i), given);
+        part = narrows ? part : converted(self, OP_ZEXT, part, made);
+        if (shift)
+            part = combined(self, narrows ? OP_LSHR : OP_SHL, part,
+                            builder_integer(&self->builder, wide, shift));
+        result =
+            result ? combined(self, OP_OR, result, part) : converted(self, OP_TRUNC, part, made);
+    }
+    return converted(self, OP_BITCAST, result, to);
 }
 
 /* NULL if the lane cannot be told. */
@@ -191,6 +244,8 @@ static const Value *compute_lane(Scalarizer *self, const Value *user, uint32_t l
         return from < 0 ? special(self, VALUE_POISON, user->type->element)
                         : lane_of(self, in[from / length], (uint32_t)(from % length));
     }
+    if (regroups_lanes(user))
+        return regrouped_lane(self, user, lane);
     if (user->opcode == OP_INSERTELEMENT)
         return !is_lane_number(in[2], user->type)
                    ? NULL
@@ -199,6 +254,9 @@ static const Value *compute_lane(Scalarizer *self, const Value *user, uint32_t l
         return NULL;
     Value like = *user;
     like.type = user->type->element;
+    /* Variables of one name are taken to belong together. */
+    if (user->opcode == OP_PHI && user->name)
+        like.name = arena_printf(self->builder.arena, "%s.%u", user->name, lane);
     const Value *operands[MOST_OPERANDS];
     for (uint32_t i = 0; user->opcode != OP_PHI && i < user->operand_count; i++)
         operands[i] = lane_of(self, in[i], lane);
@@ -221,6 +279,10 @@ static bool split_lanes(Scalarizer *self, const Value *user)
         is_lane_number(user->operands[1], user->operands[0]->type)) {
         self->wholes[user->id] =
             lane_of(self, user->operands[0], (uint32_t)bits_low(user->operands[1]->bits));
+        return true;
+    }
+    if (user->type->kind != TYPE_VECTOR && regroups_lanes(user)) {
+        self->wholes[user->id] = regrouped_lane(self, user, 0);
         return true;
     }
     for (uint32_t i = 0; is_split(user->type) && i < user->type->lanes; i++) {

@@ -690,3 +690,120 @@ define void @tgt_two_steps_down(i32 noundef %x) {
   call void @use(i32 %z)
   ret void
 }
+
+; What is loaded may be undef, and each of its five uses is kept.
+; expect: valid method=align
+define void @src_regrouped(ptr %p) {
+  %h = load i64, ptr %p
+  %a = call i64 @llvm.fshl.i64(i64 %h, i64 %h, i64 49)
+  %b = call i64 @llvm.fshl.i64(i64 %h, i64 %h, i64 24)
+  %t = xor i64 %h, %a
+  %r = xor i64 %t, %b
+  store i64 %r, ptr %p
+  ret void
+}
+define void @tgt_regrouped(ptr %p) {
+  %h = load i64, ptr %p
+  %a = call i64 @llvm.fshl.i64(i64 %h, i64 %h, i64 49)
+  %b = call i64 @llvm.fshl.i64(i64 %h, i64 %h, i64 24)
+  %t = xor i64 %a, %b
+  %r = xor i64 %t, %h
+  store i64 %r, ptr %p
+  ret void
+}
+
+; expect: unproved
+define void @src_regrouped_with_another_use(ptr %p) {
+  %h = load i64, ptr %p
+  %a = and i64 %h, 1
+  %r = shl i64 %a, 1
+  store i64 %r, ptr %p
+  ret void
+}
+define void @tgt_regrouped_with_another_use(ptr %p) {
+  %h = load i64, ptr %p
+  %a = and i64 %h, 1
+  %r = add i64 %a, %a
+  store i64 %r, ptr %p
+  ret void
+}
+
+; expect: valid method=align
+define void @src_disjoint_on_a_path(ptr %p, i64 noundef %n) {
+entry:
+  %c = icmp ult i64 %n, 4
+  br i1 %c, label %short, label %done
+short:
+  %h = load i64, ptr %p
+  %high = shl i64 %h, 2
+  %x = add i64 %high, %n
+  %m = mul i64 %x, -4417276706812531889
+  %s = lshr i64 %m, 29
+  %y = xor i64 %m, %s
+  %z = mul i64 %y, 1609587929392839161
+  %t = lshr i64 %z, 32
+  %r = xor i64 %z, %t
+  store i64 %r, ptr %p
+  br label %done
+done:
+  ret void
+}
+define void @tgt_disjoint_on_a_path(ptr %p, i64 noundef %n) {
+entry:
+  %c = icmp ult i64 %n, 4
+  br i1 %c, label %short, label %done
+short:
+  %h = load i64, ptr %p
+  %high = shl i64 %h, 2
+  %x = or disjoint i64 %high, %n
+  %m = mul i64 %x, -4417276706812531889
+  %s = lshr i64 %m, 29
+  %y = xor i64 %m, %s
+  %z = mul i64 %y, 1609587929392839161
+  %t = lshr i64 %z, 32
+  %r = xor i64 %z, %t
+  store i64 %r, ptr %p
+  br label %done
+done:
+  ret void
+}
+
+; expect: unproved
+define void @src_overlapping_on_a_path(ptr %p, i64 noundef %n) {
+entry:
+  %c = icmp ult i64 %n, 5
+  br i1 %c, label %short, label %done
+short:
+  %h = load i64, ptr %p
+  %high = shl i64 %h, 2
+  %x = add i64 %high, %n
+  %m = mul i64 %x, -4417276706812531889
+  %s = lshr i64 %m, 29
+  %y = xor i64 %m, %s
+  %z = mul i64 %y, 1609587929392839161
+  %t = lshr i64 %z, 32
+  %r = xor i64 %z, %t
+  store i64 %r, ptr %p
+  br label %done
+done:
+  ret void
+}
+define void @tgt_overlapping_on_a_path(ptr %p, i64 noundef %n) {
+entry:
+  %c = icmp ult i64 %n, 5
+  br i1 %c, label %short, label %done
+short:
+  %h = load i64, ptr %p
+  %high = shl i64 %h, 2
+  %x = or disjoint i64 %high, %n
+  %m = mul i64 %x, -4417276706812531889
+  %s = lshr i64 %m, 29
+  %y = xor i64 %m, %s
+  %z = mul i64 %y, 1609587929392839161
+  %t = lshr i64 %z, 32
+  %r = xor i64 %z, %t
+  store i64 %r, ptr %p
+  br label %done
+done:
+  ret void
+}

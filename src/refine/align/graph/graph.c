@@ -9,6 +9,7 @@ void graph_init(Graph *graph, Arena *arena)
                      .nodes = {.arena = arena},
                      .constants = {.arena = arena},
                      .types = {.arena = arena},
+                     .sums = {.arena = arena},
                      .globals = name_map(arena),
                      .renewed_scopes = name_map(arena)};
     for (int i = 0; i < 2; i++)
@@ -37,7 +38,7 @@ static Node *add_node(Graph *graph, const Value *value)
     node->value = *value;
     node->id = ++graph->count;
     confine_node(node);
-    sample_node(node);
+    sample_node(graph, node);
     return node;
 }
 

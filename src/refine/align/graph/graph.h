@@ -69,6 +69,7 @@ typedef struct Graph {
     uint32_t owners; /* of tables */
     uint64_t exposure_work;
     Map nodes, constants, types;
+    Map sums; /* by the samples of two operands: the first add or `or` of such */
     NameMap globals;
     NameMap renewed_scopes; /* those that may be declared between two accesses that name them */
     const Node *truth[2];
@@ -136,7 +137,7 @@ bool is_within_range(const Node *node, const Range *range);
 bool comparison_is_settled(const Value *comparison, const Node *a, const Node *b, bool *outcome);
 
 /* sample.c */
-void sample_node(Node *node);
+void sample_node(Graph *graph, Node *node);
 bool same_samples(const Node *a, const Node *b);
 
 static inline const Node *node_operand(const Node *node, uint32_t index)

@@ -100,7 +100,23 @@ static uint64_t sample_symbol(const Node *node, uint32_t sample)
     return random & known->ones;
 }
 
-void sample_node(Node *node)
+/* `or disjoint` is both an `or` and an add, which differ on samples that the path would rule out.
+ */
+static void sample_like_twin(Graph *graph, Node *node)
+{
+    if ((!node_is(node, OP_ADD) && !node_is(node, OP_OR)) || !is_word(node->value.type))
+        return;
+    uint64_t key = node->value.type->bits;
+    for (uint32_t i = 0; i < 2; i++)
+        key += hash_bytes(node_operand(node, i)->samples, sizeof node->samples);
+    const Node *twin = (const Node *)(uintptr_t)map_get(&graph->sums, key);
+    if (!twin)
+        map_put(&graph->sums, key, (uintptr_t)node);
+    else if ((twin->value.flags | node->value.flags) & FLAG_DISJOINT)
+        memcpy(node->samples, twin->samples, sizeof node->samples);
+}
+
+void sample_node(Graph *graph, Node *node)
 {
     const Value *value = &node->value;
     for (uint32_t i = 0; i < NODE_SAMPLES; i++) {
@@ -111,6 +127,7 @@ void sample_node(Node *node)
                                                          : 0;
         node->samples[i] = fits_word(value->type) ? word & word_mask(value->type->bits) : word;
     }
+    sample_like_twin(graph, node);
 }
 
 bool same_samples(const Node *a, const Node *b)

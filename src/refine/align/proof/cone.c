@@ -9,9 +9,8 @@ typedef struct ConeLimits {
 } ConeLimits;
 
 static const ConeLimits limits[] = {
-    [WIDTH_BARE] = {32, 0, 0, 0, 0},
-    [WIDTH_NEAR] = {48, 2, 4, 1, 6},
-    [WIDTH_WIDE] = {80, 5, 6, 2, 12},
+    [WIDTH_APART] = {32, 0, 0, 0, 0},     [WIDTH_BARE] = {32, 0, 0, 0, 0},
+    [WIDTH_NEAR] = {48, 2, 4, 1, 6},      [WIDTH_WIDE] = {80, 5, 6, 2, 12},
     [WIDTH_WIDEST] = {240, 14, 8, 3, 24},
 };
 
@@ -145,6 +144,7 @@ static void open_related_leaves(Cone *cone)
                 node_is_constant(node_operand(node, j)) || (operand && operand->is_included);
         }
         member->is_open |= is_related;
+        cone->has_related_leaves |= is_related;
     }
 }
 
@@ -317,7 +317,8 @@ Cone *find_cone(Arena *arena, Matcher *matcher, Knowledge *knowledge, const Clai
     for (Side side = SOURCE; side < SIDES; side++)
         for (uint32_t i = 0; i < roots[side].count; i++)
             include(cone, roots[side].items[i], slack);
-    open_related_leaves(cone);
+    if (width != WIDTH_APART)
+        open_related_leaves(cone);
     for (int round = 0; round < limit->fact_rounds; round++)
         add_conditions(cone, limit);
     bool has_effects = claim->effects[TARGET].count;

@@ -30,7 +30,9 @@ typedef struct Cone {
     Nodes conditions, executions; /* the facts that bear on it */
     bool doubts_arguments;        /* those that were dereferenceable may have been freed */
     bool has_accesses;
-    bool may_assume; /* the readings that LLVM relies on, if there is no proof without */
+    bool has_related_leaves; /* which it has opened */
+    bool fails_for_undef;    /* and for nothing else */
+    bool may_assume;         /* the readings that LLVM relies on, if there is no proof without */
     uint32_t visit;
 } Cone;
 

@@ -466,6 +466,7 @@ bool prove_in_cone(Matcher *matcher, Cone *cone, const Claim *claim)
     Fragment fragment = {matcher, matcher->graph, cone, .arena = cone->arena};
     if (!prove_as_counted(fragment, claim))
         return false;
-    return !count_uses(&fragment, claim) ||
-           (!fragment.is_refused && prove_as_counted(fragment, claim));
+    cone->fails_for_undef =
+        count_uses(&fragment, claim) && (fragment.is_refused || !prove_as_counted(fragment, claim));
+    return !cone->fails_for_undef;
 }

@@ -5,7 +5,13 @@
 #include "refine/align/graph/attributes.h"
 #include "refine/align/proof/cone.h"
 
-enum { DEEPEST = 200, DEEPEST_CHOICE = 6, DEEPEST_MOVED = 2, MOST_NESTED_CONES = 6 };
+enum {
+    DEEPEST = 200,
+    DEEPEST_CHOICE = 6,
+    DEEPEST_MOVED = 2,
+    DEEPEST_DIFFERENCE = 6,
+    MOST_NESTED_CONES = 6
+};
 enum { FAILURES_OF_A_GUESS = 3, FAILURES_OF_A_NEED = 16 };
 
 typedef struct NodePair {
@@ -69,6 +75,9 @@ static bool widen(Matcher *matcher, Knowledge *knowledge, const Claim *claim, Wi
         Cone *cone = find_cone(&arena, matcher, knowledge, claim, width);
         cone->may_assume = width >= WIDTH_WIDE && !matcher->is_guess;
         is_proved = !is_stopped(matcher) && prove_in_cone(matcher, cone, claim);
+        /* Each leaf that was opened has added to the uses of another, which may be undef. */
+        if (width == WIDTH_BARE && cone->fails_for_undef && cone->has_related_leaves)
+            is_proved = widen(matcher, knowledge, claim, WIDTH_APART, WIDTH_APART);
         arena_free(&arena);
     }
     matcher->nesting--;
@@ -84,16 +93,48 @@ static bool is_same_operation(const Node *source, const Node *target)
            promises_no_more(&target->value, &source->value);
 }
 
+static bool seem_unlike(const Knowledge *knowledge, const Node *ours, const Node *theirs)
+{
+    return !same_samples(ours, theirs) &&
+           !same_samples(resolve(knowledge, ours), resolve(knowledge, theirs));
+}
+
 static uint32_t count_unlike(const Knowledge *knowledge, const Node *source, const Node *target,
                              uint32_t swap)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < source->value.operand_count; i++) {
-        const Node *ours = node_operand(source, i), *theirs = node_operand(target, i ^ swap);
-        count += !same_samples(ours, theirs) &&
-                 !same_samples(resolve(knowledge, ours), resolve(knowledge, theirs));
-    }
+    for (uint32_t i = 0; i < source->value.operand_count; i++)
+        count += seem_unlike(knowledge, node_operand(source, i), node_operand(target, i ^ swap));
     return count;
+}
+
+/* Goes down from two nodes for as long as one pair of operands accounts for how they differ. */
+static void trace_difference(const Knowledge *knowledge, const Node *nodes[SIDES])
+{
+    for (int depth = 0;
+         depth < DEEPEST_DIFFERENCE && is_same_operation(nodes[SOURCE], nodes[TARGET]) &&
+         count_unlike(knowledge, nodes[SOURCE], nodes[TARGET], 0) == 1;
+         depth++) {
+        uint32_t i = 0;
+        while (
+            !seem_unlike(knowledge, node_operand(nodes[SOURCE], i), node_operand(nodes[TARGET], i)))
+            i++;
+        for (Side side = SOURCE; side < SIDES; side++)
+            nodes[side] = node_operand(nodes[side], i);
+    }
+}
+
+/* Do the first two operands differ for one reason, as in x ^ (x >> 32)? */
+static bool differ_alike(const Knowledge *knowledge, const Node *source, const Node *target,
+                         uint32_t swap)
+{
+    const Node *ends[2][SIDES];
+    for (uint32_t i = 0; i < 2; i++) {
+        ends[i][SOURCE] = node_operand(source, i);
+        ends[i][TARGET] = node_operand(target, i ^ swap);
+        trace_difference(knowledge, ends[i]);
+    }
+    return ends[0][SOURCE] == ends[1][SOURCE] && ends[0][TARGET] == ends[1][TARGET];
 }
 
 /* The same select with its arms the other way round, if that is more like the source's. */
@@ -127,6 +168,7 @@ static bool by_congruence(Matcher *matcher, Knowledge *knowledge, const Node *so
         swap = 1;
         unlike = count_unlike(knowledge, source, target, 1);
     }
+    unlike -= unlike == 2 && differ_alike(knowledge, source, target, swap);
     /* The path may make one pair of operands equal, where the samples do not. */
     if (unlike > 1 || (unlike && same_samples(source, target)))
         return false;

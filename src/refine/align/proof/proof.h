@@ -47,8 +47,9 @@ typedef struct Matcher {
     Assumptions assumes;  /* by any proof so far */
 } Matcher;
 
-/* How much of what the two sides share a fragment takes in. */
-typedef enum Width { WIDTH_BARE, WIDTH_NEAR, WIDTH_WIDE, WIDTH_WIDEST } Width;
+/* How much of what the two sides share a fragment takes in. With the least, a shared node is a leaf
+ * even if it is computed from other leaves. */
+typedef enum Width { WIDTH_APART, WIDTH_BARE, WIDTH_NEAR, WIDTH_WIDE, WIDTH_WIDEST } Width;
 
 void matcher_init(Matcher *matcher, Check *check, Graph *graph, Deadline deadline,
                   Interlude interlude);

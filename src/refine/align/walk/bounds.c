@@ -299,7 +299,7 @@ const Node *guess_symbol(Walk *walk, Path *path, const LoopCut *cut, LoopVariabl
                            is_open(walk, variable, GUESS_NONNULL);
     if (variable->is_nonnull)
         learn_flags(&path->knowledge, symbol->id, KNOWN_NONNULL);
-    sample_node(symbol);
+    sample_node(walk->graph, symbol);
     return symbol;
 }
 

@@ -122,6 +122,7 @@ static LoopCut *cut_loop(Walk *walk, Path *path, const Block *theirs)
                      .headers = {path->uncut && theirs ? path->uncut : ours, theirs},
                      .outside = {path->cursors[SOURCE].values, path->cursors[TARGET].values}};
     cut->newest = walk->graph->count;
+    cut->hazards = path->hazards;
     if (theirs)
         find_variables(walk, path, cut, TARGET);
     find_variables(walk, path, cut, SOURCE);
@@ -175,11 +176,23 @@ static bool may_be_new(const Walk *walk, const LoopCut *cut, const Node *hazard)
            may_release(walk->surveys[TARGET], cut->headers[TARGET]);
 }
 
-/* A path that goes round has shown that the hazards from before the loop are harmless. So has one
- * that cannot leave the loop in its first round. */
+/* A source that cannot go round for ever must leave the loop, so what it does after can vouch for a
+ * hazard from before. A call that might keep it there would have had to discharge the hazard. */
+static bool defer_old_hazards(const Walk *walk, const Path *path, LoopCut *cut)
+{
+    bool are_old = !path->cursors[SOURCE].may_spin;
+    for (uint32_t i = 0; are_old && i < path->hazards.count; i++)
+        are_old = has_hazard(cut->hazards, path->hazards.items[i]) &&
+                  !may_be_new(walk, cut, path->hazards.items[i].operation);
+    cut->defers_hazards |= are_old;
+    return are_old;
+}
+
+/* If each path that goes round has shown that the hazards from before the loop are harmless, so has
+ * one that cannot leave the loop in its first round. */
 static void drop_old_hazards(Walk *walk, const Path *entry, const LoopCut *cut, Path *exit)
 {
-    if (!entry->hazards.count || discharge_hazards(walk, exit))
+    if (!entry->hazards.count || discharge_hazards(walk, exit) || cut->defers_hazards)
         return;
     Path *first = fork_path(walk, exit);
     for (uint32_t i = 0; i < cut->variables.count; i++) {
@@ -226,7 +239,7 @@ static Paths walk_loop(Walk *walk, Path *entry, const Block *header)
 }
 
 /* `header` is the target's, or NULL if only the source has the loop. Hazards that are left go into
- * it. If any round shows them harmless, the first does. */
+ * it. */
 static void enter_loop(Walk *walk, Path *path, const Block *header)
 {
     Recall recall = recall_on(walk, path);
@@ -304,9 +317,9 @@ static void go_round(Walk *walk, Path *path, LoopCut *cut)
     /* The source may never get to a write that the target has made, though a fill must end. */
     bool writes_early = may_spin && path->history.pending[TARGET].count && !cut->fills.count;
     if (writes_early || !same_pending(&path->history, &cut->history) ||
-        (is_lone(cut)
-             ? may_spin
-             : !discharge_hazards(walk, path) || (may_spin && !path->cursors[TARGET].may_spin)))
+        (is_lone(cut) ? may_spin
+                      : !(discharge_hazards(walk, path) || defer_old_hazards(walk, path, cut)) ||
+                            (may_spin && !path->cursors[TARGET].may_spin)))
         give_up(walk, path);
 }
 
@@ -348,6 +361,24 @@ static const Block *rotated_start(const Walk *walk, const Block *ours, const Blo
     return test->blocks[!is_in_loop(source, ours, test->blocks[0])];
 }
 
+static Opcode first_opcode(const Block *block)
+{
+    const Value *const *at = block->instructions;
+    while ((*at)->opcode == OP_PHI)
+        at++;
+    return (*at)->opcode;
+}
+
+/* A pass that merges blocks may give a latch an exit, as rotation does. */
+static bool seems_rotated(const Walk *walk, const Block *ours, const Block *start,
+                          const Block *theirs)
+{
+    return walk->surveys[TARGET]->function->block_count >=
+               walk->surveys[SOURCE]->function->block_count ||
+           (first_opcode(theirs) == first_opcode(start) &&
+            first_opcode(theirs) != first_opcode(ours));
+}
+
 static bool is_at_cut(Walk *walk, const Path *path)
 {
     const Block *ours = path->cursors[SOURCE].block;
@@ -358,7 +389,10 @@ static bool is_at_cut(Walk *walk, const Path *path)
     if (!wanted && (!path->uncut || path->uncut == ours)) {
         const Block *start = rotated_start(walk, ours, path->cursors[TARGET].block);
         walk->has_seen_rotation |= start != NULL;
-        wanted = walk->doubts_rotation ? NULL : start;
+        wanted = start && seems_rotated(walk, ours, start, path->cursors[TARGET].block) !=
+                              walk->doubts_rotation
+                     ? start
+                     : NULL;
     }
     return walk->cut_count < MOST_CUTS && (!wanted || (wanted == ours && path->uncut));
 }

@@ -85,6 +85,8 @@ struct LoopCut {
     Table outside[SIDES]; /* the values on entry */
     History history;
     const Record *record;
+    Hazards hazards;     /* from before the loop */
+    bool defers_hazards; /* some path goes round without having shown those harmless */
     VEC(LoopVariable *) variables;
     VEC(Mirror) mirrors;
     VEC(LoopBound) bounds;

@@ -106,13 +106,28 @@ static void record_call(Walk *walk, Path *path, const Node *call, const Node *re
         learn_release(&path->knowledge);
 }
 
-/* Both run on after the declaration of a scope, so the source can still vouch for what the target
- * has done. Not for an access with scopes, though, which would be in another instance. */
+static bool names_scope(const Value *access, const Scope *scope)
+{
+    const Metadata *metadata = metadata_or_none(access->metadata);
+    const Scopes lists[] = {metadata->scopes, metadata->noalias};
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (uint32_t i = 0; i < lists[list].count; i++)
+            if (same_text(lists[list].items[i].identity, scope->identity))
+                return true;
+    return false;
+}
+
+/* Both run on after a prefetch or the declaration of a scope, so the source can still vouch for
+ * what the target has done. Not for an access that names the scope, though, which would be in
+ * another instance. */
 static bool keeps_hazards_open(const Path *path, const Node *call)
 {
+    if (node_is(call, OP_CALL))
+        return calls_intrinsic(call->value.call, "prefetch");
     bool keeps = node_is(call, OP_SCOPE_DECL);
     for (uint32_t i = 0; keeps && i < path->hazards.count; i++)
-        keeps = !has_scopes(&path->hazards.items[i].operation->value);
+        keeps = !names_scope(&path->hazards.items[i].operation->value,
+                             call->value.metadata->scopes.items);
     return keeps;
 }
 

@@ -132,6 +132,15 @@ static double likeness(const Silhouette *a, const Silhouette *b)
     return (double)both / either;
 }
 
+static bool share_a_variable(const Block *ours, const Block *theirs)
+{
+    for (const Value *const *a = ours->instructions; (*a)->opcode == OP_PHI; a++)
+        for (const Value *const *b = theirs->instructions; (*b)->opcode == OP_PHI; b++)
+            if (same_name((*a)->name, (*b)->name))
+                return true;
+    return false;
+}
+
 /* Passes keep loops in their order, so this finds the most alike subsequences. Among loops that
  * look the same, passes mostly take away the first. */
 static uint32_t *pair_in_order(Arena *arena, const double *scores, uint32_t ours, uint32_t theirs)
@@ -188,7 +197,9 @@ const uint32_t *count_heirs(Arena *arena, const Survey *source, const Survey *ta
     const Silhouette *ours = silhouettes_of(arena, source), *theirs = silhouettes_of(arena, target);
     double *scores = NEW_ARRAY(arena, double, (size_t)count *other);
     for (uint32_t i = 0; i < count * other; i++)
-        scores[i] = likeness(&ours[i / other], &theirs[i % other]);
+        scores[i] =
+            likeness(&ours[i / other], &theirs[i % other]) +
+            share_a_variable(source->headers.items[i / other], target->headers.items[i % other]);
     const uint32_t *origins = pair_in_order(arena, scores, count, other);
     for (uint32_t j = 0; count && j < other; j++) {
         uint32_t origin = origin_of_sequel(target, origins, j), best = origin ? origin - 1 : 0;

@@ -293,7 +293,7 @@ static const Node *compute(Walk *walk, Path *path, Side side, const Value *instr
     return node;
 }
 
-/* A scope says nothing of a function whose accesses are not in it. */
+/* A scope says nothing of a function unless one access is in it, and one excludes it. */
 static bool runs_freely(const Walk *walk, const Value *instruction)
 {
     if (instruction->opcode == OP_SCOPE_DECL) {

@@ -105,7 +105,7 @@ bool is_exiting(const Survey *survey, const Block *block)
 /* A scope has one instance if it is declared only outside loops, and before all that names it. */
 static void find_scopes(Graph *graph, Survey *survey)
 {
-    NameMap named = name_map(graph->arena);
+    NameMap named = name_map(graph->arena), entered = name_map(graph->arena);
     survey->scopes = name_map(graph->arena);
     for (uint32_t rank = 0; rank < survey->function->block_count; rank++) {
         const Block *block = survey->by_rank[rank];
@@ -118,12 +118,18 @@ static void find_scopes(Graph *graph, Survey *survey)
                 const char *scope = metadata->scopes.items[i].identity;
                 if (user->opcode != OP_SCOPE_DECL) {
                     name_put(&named, scope, user);
-                    name_put(&survey->scopes, scope, user);
+                    name_put(&entered, scope, user);
                 } else if (survey->blocks[block->index].loop || name_get(&named, scope)) {
                     name_put(&graph->renewed_scopes, scope, user);
                 }
             }
         }
+    }
+    FOR_EACH_INSTRUCTION (survey->function, user) {
+        Scopes excluded = metadata_or_none(user->metadata)->noalias;
+        for (uint32_t i = 0; i < excluded.count; i++)
+            name_put(&survey->scopes, excluded.items[i].identity,
+                     name_get(&entered, excluded.items[i].identity));
     }
 }
 

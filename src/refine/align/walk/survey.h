@@ -28,7 +28,7 @@ typedef struct Survey {
     bool *has_start; /* of a lifetime */
     /* It has tail, which says nothing: it could not get at a local anyway. */
     bool *spares_locals;
-    NameMap scopes;        /* that any access is in */
+    NameMap scopes;        /* that one access is in, and one excludes */
     uint32_t branch_count; /* of those with a condition */
 } Survey;
 

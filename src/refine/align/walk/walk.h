@@ -70,7 +70,7 @@ typedef struct Walk {
     Map failed_guesses, hulls;
     Map resumptions; /* by two headers: the source's block at which the target goes round */
     bool guesses_bounds;
-    bool has_seen_rotation, doubts_rotation;
+    bool has_seen_rotation, doubts_rotation;  /* so that it takes the less likely view of each */
     bool has_tied_one_side, ties_only_across; /* of two variables of one function */
     bool has_plain_cut;                       /* a loop has been walked without them */
 
