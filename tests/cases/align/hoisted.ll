@@ -229,3 +229,83 @@ after:
   %r = add i32 %y, %v
   ret i32 %r
 }
+
+declare void @compute() memory(errnomem: read) nounwind willreturn
+declare void @print() memory(inaccessiblemem: write) nounwind willreturn
+
+; expect: valid method=align
+define i32 @src_past_mathematics(ptr %p, i32 noundef %n, i1 noundef %c) mustprogress {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %x = phi i32 [ 1, %entry ], [ %y, %loop ]
+  call void @compute()
+  %y = mul i32 %x, 3
+  %next = add i32 %i, 2
+  %again = icmp ne i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  br label %after
+after:
+  %v = load i32, ptr %p
+  %r = add i32 %y, %v
+  ret i32 %r
+}
+define i32 @tgt_past_mathematics(ptr %p, i32 noundef %n, i1 noundef %c) mustprogress {
+entry:
+  %v = load i32, ptr %p
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %x = phi i32 [ 1, %entry ], [ %y, %loop ]
+  call void @compute()
+  %y = mul i32 %x, 3
+  %next = add i32 %i, 2
+  %again = icmp ne i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  br label %after
+after:
+  %r = add i32 %y, %v
+  ret i32 %r
+}
+
+; A loop that prints makes progress for ever.
+; expect: unproved
+define i32 @src_past_output(ptr %p, i32 noundef %n, i1 noundef %c) mustprogress {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %x = phi i32 [ 1, %entry ], [ %y, %loop ]
+  call void @print()
+  %y = mul i32 %x, 3
+  %next = add i32 %i, 2
+  %again = icmp ne i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  br label %after
+after:
+  %v = load i32, ptr %p
+  %r = add i32 %y, %v
+  ret i32 %r
+}
+define i32 @tgt_past_output(ptr %p, i32 noundef %n, i1 noundef %c) mustprogress {
+entry:
+  %v = load i32, ptr %p
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %x = phi i32 [ 1, %entry ], [ %y, %loop ]
+  call void @print()
+  %y = mul i32 %x, 3
+  %next = add i32 %i, 2
+  %again = icmp ne i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  br label %after
+after:
+  %r = add i32 %y, %v
+  ret i32 %r
+}

@@ -496,3 +496,34 @@ define void @tgt_load_after_too_short_a_fill(ptr %p, ptr %q) {
   call void @use(i32 %v)
   ret void
 }
+
+@words = constant [8 x i8] c"ab\00cdef\00"
+@buffer = global [3 x i8] c"ab\00"
+declare i64 @strlen(ptr) nounwind willreturn memory(argmem: read)
+
+; expect: valid method=align
+define i64 @src_length_of_a_constant() {
+  %n = call i64 @strlen(ptr getelementptr (i8, ptr @words, i64 3))
+  ret i64 %n
+}
+define i64 @tgt_length_of_a_constant() {
+  ret i64 4
+}
+
+; expect: unproved
+define i64 @src_length_past_the_end() {
+  %n = call i64 @strlen(ptr @words)
+  ret i64 %n
+}
+define i64 @tgt_length_past_the_end() {
+  ret i64 7
+}
+
+; expect: unproved
+define i64 @src_length_of_a_variable() {
+  %n = call i64 @strlen(ptr @buffer)
+  ret i64 %n
+}
+define i64 @tgt_length_of_a_variable() {
+  ret i64 2
+}

@@ -481,3 +481,40 @@ define void @tgt_number_over_an_undef_pointer(ptr %p, ptr %q) {
   store ptr %q, ptr %p
   ret void
 }
+
+; expect: valid method=align
+define void @src_two_fields_in_one_store(ptr %to, ptr %p, i64 %both) {
+  %a = alloca { ptr, i64 }
+  store ptr %p, ptr %a
+  %b = getelementptr inbounds i8, ptr %a, i64 8
+  store i64 %both, ptr %b
+  call void @llvm.memcpy(ptr align 8 %to, ptr align 8 %a, i64 16, i1 false), !tbaa.struct !{i64 0, i64 8, !900, i64 8, i64 4, !900, i64 12, i64 4, !900}
+  ret void
+}
+define void @tgt_two_fields_in_one_store(ptr %to, ptr %p, i64 %both) {
+  store ptr %p, ptr %to
+  %b = getelementptr inbounds i8, ptr %to, i64 8
+  store i64 %both, ptr %b, align 8
+  ret void
+}
+
+; expect: unproved
+define void @src_one_of_two_fields(ptr %to, ptr %p, i64 %both) {
+  %a = alloca { ptr, i64 }
+  store ptr %p, ptr %a
+  %b = getelementptr inbounds i8, ptr %a, i64 8
+  store i64 %both, ptr %b
+  call void @llvm.memcpy(ptr align 8 %to, ptr align 8 %a, i64 16, i1 false), !tbaa.struct !{i64 0, i64 8, !900, i64 8, i64 4, !900, i64 12, i64 4, !900}
+  ret void
+}
+define void @tgt_one_of_two_fields(ptr %to, ptr %p, i64 %both) {
+  store ptr %p, ptr %to
+  %b = getelementptr inbounds i8, ptr %to, i64 8
+  %low = trunc i64 %both to i32
+  store i32 %low, ptr %b
+  ret void
+}
+
+!900 = !{!901, !901, i64 0}
+!901 = !{!"any", !902}
+!902 = !{!"root"}

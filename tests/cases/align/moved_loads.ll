@@ -838,3 +838,70 @@ no:
   call void @anything()
   ret i8 0
 }
+
+; expect: valid method=align
+define i32 @src_stored_elsewhere(ptr %p, ptr %q, i32 %x) {
+  %v = load i32, ptr %p, align 4
+  store i32 %v, ptr %q, align 4
+  %w = load i32, ptr %p, align 4
+  ret i32 %w
+}
+define i32 @tgt_stored_elsewhere(ptr %p, ptr %q, i32 %x) {
+  %v = load i32, ptr %p, align 4
+  store i32 %v, ptr %q, align 4
+  ret i32 %v
+}
+
+; expect: unproved
+define i32 @src_stored_askew(ptr %p, ptr %q, i32 %x) {
+  %v = load i32, ptr %p, align 4
+  store i32 %v, ptr %q, align 2
+  %w = load i32, ptr %p, align 4
+  ret i32 %w
+}
+define i32 @tgt_stored_askew(ptr %p, ptr %q, i32 %x) {
+  %v = load i32, ptr %p, align 4
+  store i32 %v, ptr %q, align 2
+  ret i32 %v
+}
+
+; expect: unproved
+define i32 @src_loaded_askew(ptr %p, ptr %q, i32 %x) {
+  %v = load i32, ptr %p, align 2
+  store i32 %v, ptr %q, align 4
+  %w = load i32, ptr %p, align 2
+  ret i32 %w
+}
+define i32 @tgt_loaded_askew(ptr %p, ptr %q, i32 %x) {
+  %v = load i32, ptr %p, align 2
+  store i32 %v, ptr %q, align 4
+  ret i32 %v
+}
+
+; expect: unproved
+define i32 @src_another_is_stored(ptr %p, ptr %q, i32 %x) {
+  %v = load i32, ptr %p, align 4
+  store i32 %x, ptr %q, align 4
+  %w = load i32, ptr %p, align 4
+  ret i32 %w
+}
+define i32 @tgt_another_is_stored(ptr %p, ptr %q, i32 %x) {
+  %v = load i32, ptr %p, align 4
+  store i32 %x, ptr %q, align 4
+  ret i32 %v
+}
+
+; expect: unproved
+define i32 @src_stored_after_a_change(ptr %p, ptr %q, i32 %x) {
+  %v = load i32, ptr %p, align 4
+  store i32 %x, ptr %p
+  store i32 %v, ptr %q, align 4
+  %w = load i32, ptr %p, align 4
+  ret i32 %w
+}
+define i32 @tgt_stored_after_a_change(ptr %p, ptr %q, i32 %x) {
+  %v = load i32, ptr %p, align 4
+  store i32 %x, ptr %p
+  store i32 %v, ptr %q, align 4
+  ret i32 %v
+}

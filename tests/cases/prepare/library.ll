@@ -146,3 +146,55 @@ define i64 @tgt_parsed_with_an_end(ptr %s, ptr %end) {
   %n = call i64 @strtol(ptr captures(none) %s, ptr %end, i32 10)
   ret i64 %n
 }
+
+declare double @sqrt(double)
+declare float @sqrtf(float)
+
+; expect: valid
+define float @src_narrow_root(float noundef %x, float noundef %y) {
+  %w = fpext float %x to double
+  %d = call double @sqrt(double %w)
+  %r = fptrunc double %d to float
+  ret float %r
+}
+define float @tgt_narrow_root(float noundef %x, float noundef %y) {
+  %r = call float @sqrtf(float %x)
+  ret float %r
+}
+
+; expect: unproved
+define float @src_root_of_another(float noundef %x, float noundef %y) {
+  %w = fpext float %x to double
+  %d = call double @sqrt(double %w)
+  %r = fptrunc double %d to float
+  ret float %r
+}
+define float @tgt_root_of_another(float noundef %x, float noundef %y) {
+  %r = call float @sqrtf(float %y)
+  ret float %r
+}
+
+; expect: unproved
+define double @src_wide_root_is_used(float noundef %x, float noundef %y) {
+  %w = fpext float %x to double
+  %d = call double @sqrt(double %w)
+  %r = fptrunc double %d to float
+  ret double %d
+}
+define double @tgt_wide_root_is_used(float noundef %x, float noundef %y) {
+  %r = call float @sqrtf(float %x)
+  %d = fpext float %r to double
+  ret double %d
+}
+
+; expect: unproved
+define float @src_root_of_a_double(double noundef %x) {
+  %d = call double @sqrt(double %x)
+  %r = fptrunc double %d to float
+  ret float %r
+}
+define float @tgt_root_of_a_double(double noundef %x) {
+  %n = fptrunc double %x to float
+  %r = call float @sqrtf(float %n)
+  ret float %r
+}

@@ -53,7 +53,8 @@ typedef struct Lookup {
     /* The other function's reads that nothing has repeated, and that no write has outdated. */
     const Record *hunches[MOST_HUNCHES];
     const Node *twin;
-    bool may_skip_markers, has_skipped_start, has_skipped_end;
+    bool is_made; /* by the source, here and now */
+    bool has_skipped_start, has_skipped_end;
     uint32_t passed_count;
     struct {
         Iterations *iterations;
@@ -138,7 +139,7 @@ static bool holds_for(const Record *record, const Place *place)
 static bool skips_marker(Lookup *lookup, const Record *write, const Place *place)
 {
     bool starts = node_is(write->operation, OP_LIFETIME_START);
-    if (!lookup->may_skip_markers || write->place.root == place->root ||
+    if (!lookup->is_made || write->place.root == place->root ||
         (!starts && !node_is(write->operation, OP_LIFETIME_END)))
         return false;
     *(starts ? &lookup->has_skipped_start : &lookup->has_skipped_end) = true;
@@ -264,6 +265,28 @@ static bool passes_loop(Lookup *lookup, const Record *loop, const Place *place)
     return true;
 }
 
+/* Two aligned accesses of one size are at the same place or apart. So a store of what the place
+ * holds leaves that as it is, wherever it goes. */
+static const Node *restored_by(Lookup *lookup, Knowledge *knowledge, const Record *write,
+                               const Place *place)
+{
+    const Value *store = &write->operation->value;
+    if (!node_is(write->operation, OP_STORE) || write->is_assumed || write->fill ||
+        !lookup->is_made || !type_equal(store->operands[0]->type, lookup->type) ||
+        store->operands[0]->kind != VALUE_PARAMETER || (place->size & (place->size - 1)) ||
+        store->align < place->size || place->access->align < place->size)
+        return NULL;
+    const Node *stored = node_operand(write->operation, 0);
+    Lookup earlier = {lookup->recall,
+                      lookup->graph,
+                      lookup->side,
+                      lookup->type,
+                      .records_left = lookup->records_left / 16,
+                      .passed_count = MOST_LOOPS};
+    return look_back(&earlier, knowledge, write->previous, NULL, place).value == stored ? stored
+                                                                                        : NULL;
+}
+
 static Recalled look_back(Lookup *lookup, Knowledge *knowledge, const Record *record,
                           const Record *end, const Place *place)
 {
@@ -277,6 +300,9 @@ static Recalled look_back(Lookup *lookup, Knowledge *knowledge, const Record *re
             break;
         case RECORD_WRITE:
             found = after_write(lookup, knowledge, record, place);
+            found.value =
+                found.is_lost ? restored_by(lookup, knowledge, record, place) : found.value;
+            found.is_lost &= !found.value;
             break;
         case RECORD_CALL:
             found.is_lost =
@@ -378,7 +404,7 @@ const Node *record_load(const Recall *recall, Side side, const Node *load)
     Lookup lookup = lookup_new(recall, side, type);
     Place place = place_of(recall->knowledge, node_operand(load, 0), type->store_size,
                            side == SOURCE ? &load->value : NULL);
-    lookup.may_skip_markers = side == SOURCE;
+    lookup.is_made = side == SOURCE;
     Recalled own = among_pending(&lookup, &place);
     bool is_own = own.value || own.is_lost;
     const Node *value = own.is_lost ? at_either(&lookup, &place, true)

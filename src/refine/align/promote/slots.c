@@ -124,6 +124,17 @@ static int ascending(const void *a, const void *b)
            (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
+static bool splits_a_store(const Promotable *local, uint64_t offset)
+{
+    for (const LocalAccess *at = local->accesses.items;
+         at < local->accesses.items + local->accesses.count; at++)
+        if (at->instruction->opcode == OP_STORE &&
+            at->instruction->operands[0]->kind != VALUE_BITS && at->offset < offset &&
+            offset < at->offset + at->size)
+            return true;
+    return false;
+}
+
 /* A slot is written as a whole. What is copied in may be poison in part, so that is also read as a
  * whole. */
 static void cut_into_slots(Arena *arena, Promotable *local)
@@ -143,8 +154,11 @@ static void cut_into_slots(Arena *arena, Promotable *local)
             const TbaaField *field = &metadata->fields[j];
             if (field->offset + field->size > access->size)
                 continue;
-            VEC_PUSH(arena, ends, access->offset + field->offset);
-            VEC_PUSH(arena, ends, access->offset + field->offset + field->size);
+            for (uint64_t end = 0; end < 2; end++) {
+                uint64_t offset = access->offset + field->offset + (end * field->size);
+                if (!splits_a_store(local, offset))
+                    VEC_PUSH(arena, ends, offset);
+            }
         }
         if (access->writes || is_copied_to || !type || !is_plain_bits(type)) {
             VEC_PUSH(arena, ends, access->offset);

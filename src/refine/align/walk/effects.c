@@ -3,7 +3,7 @@
 #include "refine/align/graph/attributes.h"
 #include "refine/align/walk/walk.h"
 
-enum { NEARBY_BYTES = 64 };
+enum { NEARBY_BYTES = 64, LONGEST_STRING = 4096 };
 
 bool is_write(const Value *instruction)
 {
@@ -117,13 +117,22 @@ static bool names_scope(const Value *access, const Scope *scope)
     return false;
 }
 
-/* Both run on after a prefetch or the declaration of a scope, so the source can still vouch for
+/* It comes back, has allocated nothing, and cannot count as progress. So it is with mathematics. */
+static bool is_uneventful(const Call *call)
+{
+    bool is = call->effects.willreturn && call_never_unwinds(call);
+    for (Location location = 0; location < LOCATION_COUNT; location++)
+        is &= location == LOCATION_ERRNO || call->effects.denied[location] == ACCESS_ALL;
+    return is || calls_intrinsic(call, "prefetch");
+}
+
+/* Both run on after such a call or the declaration of a scope, so the source can still vouch for
  * what the target has done. Not for an access that names the scope, though, which would be in
  * another instance. */
 static bool keeps_hazards_open(const Path *path, const Node *call)
 {
     if (node_is(call, OP_CALL))
-        return calls_intrinsic(call->value.call, "prefetch");
+        return is_uneventful(call->value.call);
     bool keeps = node_is(call, OP_SCOPE_DECL);
     for (uint32_t i = 0; keeps && i < path->hazards.count; i++)
         keeps = !names_scope(&path->hazards.items[i].operation->value,
@@ -150,6 +159,22 @@ bool call_both(Walk *walk, Path *path)
     return true;
 }
 
+/* NULL unless it asks for the length of a constant string. */
+static const Node *constant_length(Walk *walk, const Path *path, const Node *call)
+{
+    if (call->value.call->string_function != STRING_STRLEN || !is_word(call->value.type))
+        return NULL;
+    Place place = place_of(&path->knowledge, node_operand(call, 0), 1, NULL);
+    for (uint64_t length = 0; length < LONGEST_STRING; length++, place.offset++) {
+        const Node *byte = constant_at(walk->graph, &place, bits_type(walk->graph, 8), false);
+        if (!byte || !node_is_integer(byte))
+            return NULL;
+        if (!node_word(byte))
+            return node_integer(walk->graph, call->value.type, length);
+    }
+    return NULL;
+}
+
 bool call_in_source(Walk *walk, Path *path)
 {
     const Value *instruction = next_instruction(path, SOURCE);
@@ -157,7 +182,8 @@ bool call_in_source(Walk *walk, Path *path)
         return false;
     const Node *call = effect_of(walk, path, SOURCE);
     Recall recall = recall_on(walk, path);
-    const Node *result = recall_call(&recall, call);
+    const Node *result = constant_length(walk, path, call);
+    result = result ? result : recall_call(&recall, call);
     if (!result) {
         result = new_result(walk, path, call);
         if (result && !path->history.pending[SOURCE].count)
