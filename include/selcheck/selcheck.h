@@ -87,6 +87,11 @@ selcheck_batch *selcheck_read_proofs(selcheck_context *context, const selcheck_t
 selcheck_batch *selcheck_read_pair(selcheck_context *context, const selcheck_text *before,
                                    const char *source, const selcheck_text *after,
                                    const char *target);
+/* The same for one function of two modules, as the next step of a pipeline. It frees `previous`,
+ * which may be NULL, and does not parse `before` if that was its `after`. */
+selcheck_batch *selcheck_read_step(selcheck_context *context, selcheck_batch *previous,
+                                   const selcheck_text *before, const selcheck_text *after,
+                                   const char *function);
 /* An LLVM regression test: each function, and the target that its CHECK lines spell out. A test of
  * something else than an optimizer has no rewrites. */
 selcheck_batch *selcheck_read_tests(selcheck_context *context, const selcheck_text *test);

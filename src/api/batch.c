@@ -45,6 +45,17 @@ Module *batch_read_module(selcheck_batch *batch, const selcheck_text *text)
     return module;
 }
 
+Module *batch_take_module(selcheck_batch *batch, selcheck_batch *other, const selcheck_text *text)
+{
+    if (other->notes.count || !other->modules.count ||
+        !module_reuse(other->modules.items[other->modules.count - 1], text->file, text->bytes,
+                      text->size))
+        return NULL;
+    Module *module = other->modules.items[--other->modules.count];
+    VEC_PUSH(&batch->arena, batch->modules, module);
+    return module;
+}
+
 size_t selcheck_note_count(const selcheck_batch *batch)
 {
     return batch->notes.count;

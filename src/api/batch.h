@@ -44,6 +44,8 @@ void batch_note(selcheck_batch *batch, selcheck_severity severity, Diagnostic di
                 const char *function);
 /* The batch owns the module. NULL, after a note, if it cannot be read. */
 Module *batch_read_module(selcheck_batch *batch, const selcheck_text *text);
+/* The last module of the other batch, if it was read from this text without a remark; or NULL. */
+Module *batch_take_module(selcheck_batch *batch, selcheck_batch *other, const selcheck_text *text);
 /* Adds the source and the target. */
 void pair_content(const Rewrite *rewrite, Content *content);
 

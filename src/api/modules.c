@@ -299,3 +299,19 @@ selcheck_batch *selcheck_read_pair(selcheck_context *context, const selcheck_tex
     pair_named(batch, from, source, to, target);
     return fail_if_all_malformed(batch);
 }
+
+selcheck_batch *selcheck_read_step(selcheck_context *context, selcheck_batch *previous,
+                                   const selcheck_text *before, const selcheck_text *after,
+                                   const char *function)
+{
+    selcheck_batch *batch = batch_new(context, &two_modules);
+    Module *known = previous ? batch_take_module(batch, previous, before) : NULL;
+    selcheck_batch_free(previous);
+    ModuleSide from = known ? (ModuleSide){known, arena_strdup(&batch->arena, before->file)}
+                            : read_side(batch, before),
+               to = read_side(batch, after);
+    if (!from.module || !to.module)
+        return batch;
+    pair_named(batch, from, function, to, function);
+    return fail_if_all_malformed(batch);
+}

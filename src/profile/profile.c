@@ -94,26 +94,32 @@ typedef struct WeightFinding {
 /* For which of the source's decisions the solver is asked how they relate to the target's. */
 typedef enum Proofs { PROOFS_NONE, PROOFS_WITHOUT_HEIR, PROOFS_ALL } Proofs;
 
+static Relation relation_to(const WeightComparison *comparison, uint32_t index,
+                            const Value *decision, Proofs proofs)
+{
+    const Decisions *source = &comparison->source, *target = &comparison->target;
+    const Value *original = source->list.items[index];
+    Relation relation = relation_of_shapes(shape_of(source, original), shape_of(target, decision));
+    bool asks = proofs == PROOFS_ALL ||
+                (proofs && !comparison->has_heir[index] &&
+                 (!comparison->is_large ||
+                  shape_of(source, original).support == shape_of(target, decision).support));
+    return relation || !asks
+               ? relation
+               : prove_relation(comparison->solver, &source->conditions, original->operands[0],
+                                &target->conditions, decision->operands[0], comparison->deadline);
+}
+
 /* The source may decide on one condition several times, and any of those weights will do. */
 static WeightFinding judge(const WeightComparison *comparison, const Value *decision, Proofs proofs)
 {
     const Decisions *source = &comparison->source, *target = &comparison->target;
     WeightFinding finding = {0};
-    uint32_t unweighted = 0;
     for (uint32_t i = 0; i < source->list.count; i++) {
         const Value *original = source->list.items[i];
         Relation relation =
-            relation_of_shapes(shape_of(source, original), shape_of(target, decision));
-        bool asks = proofs == PROOFS_ALL ||
-                    (proofs && !comparison->has_heir[i] &&
-                     (!comparison->is_large ||
-                      shape_of(source, original).support == shape_of(target, decision).support));
-        if (!relation && asks && (is_weighted(original) || !is_weighted(decision)))
-            relation =
-                prove_relation(comparison->solver, &source->conditions, original->operands[0],
-                               &target->conditions, decision->operands[0], comparison->deadline);
-        unweighted += relation && !is_weighted(original);
-        if (!relation || !is_weighted(original))
+            is_weighted(original) ? relation_to(comparison, i, decision, proofs) : RELATION_UNKNOWN;
+        if (!relation)
             continue;
         bool swapped = relation == RELATION_NEGATED;
         if (is_weighted(decision) && same_ratio(original, decision, swapped))
@@ -122,9 +128,15 @@ static WeightFinding judge(const WeightComparison *comparison, const Value *deci
             finding = (WeightFinding){is_weighted(decision) ? PROFILE_WRONG : PROFILE_DROPPED,
                                       original, swapped, false};
     }
-    if (!is_weighted(decision) && had_no_weights(target, decision, unweighted))
-        return (WeightFinding){.is_settled = true};
-    return finding;
+    if (is_weighted(decision))
+        return finding;
+    /* A decision without weights can only withdraw a finding. */
+    uint32_t unweighted = 0;
+    for (uint32_t i = 0; i < source->list.count; i++)
+        unweighted += !is_weighted(source->list.items[i]) &&
+                      relation_to(comparison, i, decision, finding.source ? proofs : PROOFS_NONE);
+    return had_no_weights(target, decision, unweighted) ? (WeightFinding){.is_settled = true}
+                                                        : finding;
 }
 
 /* A condition that is made of those of two branches has the weights of both, even where it is equal

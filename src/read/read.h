@@ -21,6 +21,8 @@ typedef struct ReadOptions {
  * diagnostic may hold a note. The bytes are copied. */
 Module *module_read(Arena *arena, const char *file, const char *bytes, size_t size,
                     ReadOptions options, Diagnostic *diagnostic);
+/* If it was read from just these bytes, and they needed no repair, it is made as good as new. */
+bool module_reuse(Module *module, const char *file, const char *bytes, size_t size);
 void module_free(Module *module);
 
 /* The functions that have a body, in the order of the file. */

@@ -76,6 +76,31 @@ START_TEST(a_batch_needs_neither_its_text_nor_a_final_nul)
     selcheck_context_free(context);
 }
 
+START_TEST(a_step_is_of_its_own_texts_whatever_came_before)
+{
+    static const char *const texts[] = {
+        "define i8 @f(i8 %x) {\n  %r = add nsw i8 %x, 1\n  ret i8 %r\n}\n",
+        "define i8 @f(i8 %x) {\n  %r = add     i8 %x, 1\n  ret i8 %r\n}\n"};
+    static const struct {
+        int before, after;
+        selcheck_verdict verdict;
+    } steps[] = {{0, 1, SELCHECK_VALID},
+                 {1, 0, SELCHECK_INVALID},
+                 {1, 0, SELCHECK_INVALID},
+                 {0, 1, SELCHECK_VALID},
+                 {0, 0, SELCHECK_VALID}};
+    selcheck_context *context = selcheck_context_new();
+    selcheck_batch *batch = NULL;
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+        selcheck_text before = text_of(texts[steps[i].before]),
+                      after = text_of(texts[steps[i].after]);
+        batch = selcheck_read_step(context, batch, &before, &after, "f");
+        ck_assert_int_eq(verdict_of(batch, 0), steps[i].verdict);
+    }
+    selcheck_batch_free(batch);
+    selcheck_context_free(context);
+}
+
 START_TEST(bad_input_is_a_note)
 {
     selcheck_context *context = selcheck_context_new();
@@ -165,6 +190,7 @@ int main(void)
     TCase *tests = tcase_create("api");
     tcase_set_timeout(tests, 120);
     tcase_add_loop_test(tests, a_batch_needs_neither_its_text_nor_a_final_nul, 0, INPUT_COUNT);
+    tcase_add_test(tests, a_step_is_of_its_own_texts_whatever_came_before);
     tcase_add_test(tests, bad_input_is_a_note);
     tcase_add_test(tests, every_option_is_in_the_key);
     tcase_add_test(tests, contexts_work_in_separate_threads);

@@ -127,9 +127,19 @@ void publisher_add(Publisher *publisher, json_t *result)
     }
 }
 
-bool publisher_shows_progress(const Publisher *publisher)
+static const double log_interval = 30;
+
+static bool shows_progress(const Publisher *publisher)
 {
     return !publisher->options->quiet && publisher->options->command != COMMAND_CC;
+}
+
+bool publisher_awaits_progress(const Publisher *publisher)
+{
+    const double notice = 5;
+    return shows_progress(publisher) &&
+           (understands_escapes(STDERR_FILENO) ||
+            seconds_now() - publisher->last_logged > log_interval - notice);
 }
 
 static void print_duration(double seconds)
@@ -143,16 +153,15 @@ static void print_duration(double seconds)
 
 void publisher_progress(Publisher *publisher, Progress progress)
 {
-    const double patience = 0.3, log_interval = 30, least_evidence = 2, least_part = 0.01;
+    const double patience = 0.3, least_evidence = 2, least_part = 0.01;
     double now = seconds_now();
     bool terminal = understands_escapes(STDERR_FILENO);
     print_new_notes(publisher);
     if (progress.part < least_part && publisher->last_part >= least_part)
         publisher->phase_began = now;
     publisher->last_part = progress.part;
-    if (!publisher_shows_progress(publisher) ||
-        (terminal ? now - publisher->began < patience
-                  : now - publisher->last_logged < log_interval))
+    if (!shows_progress(publisher) || (terminal ? now - publisher->began < patience
+                                                : now - publisher->last_logged < log_interval))
         return;
     publisher->last_logged = now;
     fprintf(stderr, "%s%zu of %zu%s checked", terminal ? "\r" : "selcheck: ", progress.finished,

@@ -32,7 +32,8 @@ Publisher publisher_new(const Options *options);
 bool publisher_prepare(Publisher *publisher);
 /* Takes the reference. */
 void publisher_add(Publisher *publisher, json_t *result);
-bool publisher_shows_progress(const Publisher *publisher);
+/* Will it show any within a few seconds? */
+bool publisher_awaits_progress(const Publisher *publisher);
 /* A terminal has a line that is kept up to date, and a log gets one now and then. */
 void publisher_progress(Publisher *publisher, Progress progress);
 ExitStatus publisher_finish(Publisher *publisher);

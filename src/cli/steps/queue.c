@@ -192,7 +192,7 @@ static void tick(void *self)
     const double patience = 3;
     StepQueue *queue = self;
     if (queue->pipeline && !queue->counted && seconds_now() - queue->began > patience &&
-        publisher_shows_progress(queue->publisher)) {
+        publisher_awaits_progress(queue->publisher)) {
         queue->counted = true;
         queue->pass_count = count_passes(queue->worker.options, queue->pipeline);
     }

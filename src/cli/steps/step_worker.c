@@ -79,21 +79,24 @@ static json_t *check_batch(const Worker *worker, selcheck_batch *batch, double t
     return json;
 }
 
-static json_t *check_anew(const Worker *worker, const StepJob *step, const char *file)
+/* `batch` is that of the step before, and becomes this one's. */
+static json_t *check_anew(const Worker *worker, const StepJob *step, const char *file,
+                          selcheck_batch **batch)
 {
-    selcheck_batch *batch = read_step(worker, step, file, file);
+    *batch = selcheck_read_step(
+        worker->context, *batch, &(selcheck_text){file, step->before, strlen(step->before)},
+        &(selcheck_text){file, step->after, strlen(step->after)}, step->function);
     char *name = formatted("%s.%u", step->function, step->position);
     Scripts scripts = {worker, &(selcheck_rewrite){.name = name, .file = file}, 0};
     if (worker->options->emit_smt)
         selcheck_set_smt_handler(worker->context, emit_script, &scripts);
-    json_t *result = check_batch(worker, batch, step->timeout, false);
+    json_t *result = check_batch(worker, *batch, step->timeout, false);
     selcheck_set_smt_handler(worker->context, NULL, NULL);
     free(name);
-    selcheck_batch_free(batch);
     return result;
 }
 
-static json_t *check_unsaved(const Worker *worker, const StepJob *step)
+static json_t *check_unsaved(const Worker *worker, const StepJob *step, selcheck_batch **batch)
 {
     const char *file = worker->inputs->items[step->input].first.path;
     char *key = cache_key_of_texts(
@@ -102,7 +105,7 @@ static json_t *check_unsaved(const Worker *worker, const StepJob *step)
                                       &(selcheck_rewrite){.name = step->function, .file = file})
                          : NULL;
     if (!result) {
-        result = check_anew(worker, step, file);
+        result = check_anew(worker, step, file, batch);
         if (key)
             cache_store(worker->options, key, result);
     }
@@ -159,11 +162,11 @@ static void show_saved(const Worker *worker, const StepJob *step, const char *pa
     send(worker, result);
 }
 
-static void check_step(const Worker *worker, const StepJob *step)
+static void check_step(const Worker *worker, const StepJob *step, selcheck_batch **batch)
 {
     const Options *options = worker->options;
     selcheck_set_llvm(worker->context, worker->inputs->items[step->input].release);
-    json_t *result = check_unsaved(worker, step);
+    json_t *result = check_unsaved(worker, step, batch);
     if (step->is_span) {
         channel_send(worker->channel, json_pack("{so}", "result", result));
         return;
@@ -191,8 +194,8 @@ _Noreturn void work_on_steps(Worker *worker)
     worker->context = options_context(worker->options);
     /* What a pasted fragment may lack, a dump has lost. */
     selcheck_set_option(worker->context, SELCHECK_ALLOW_FRAGMENTS, false);
-    for (;;) {
+    for (selcheck_batch *latest = NULL;;) {
         StepJob step = unpack_step(channel_next_job(worker->channel)->bytes);
-        check_step(worker, &step);
+        check_step(worker, &step, &latest);
     }
 }

@@ -253,9 +253,9 @@ static void adapt_fuel(Probe *probe, RunQuality quality)
     }
 }
 
-static Confirmation try_assignment(Probe *probe, Arena *arena, Arena *scratch, Deadline deadline)
+static ProbeTrial trial_of(Probe *probe, Assignment assignment, Arena *scratch, Deadline deadline)
 {
-    ProbeStage *stage = stage_new(scratch, &probe->layout, next_assignment(probe));
+    ProbeStage *stage = stage_new(scratch, &probe->layout, assignment);
     ProbeTrial trial = {probe, .stage = stage};
     for (int side = 0; side < 2; side++)
         trial.requests[side] = (RunRequest){.function = probe->layout.functions[side],
@@ -268,7 +268,13 @@ static Confirmation try_assignment(Probe *probe, Arena *arena, Arena *scratch, D
                                             .deadline = deadline,
                                             .watch = stage_watch,
                                             .watcher = stage};
-    Tainter *tainter = tainter_new(stage);
+    return trial;
+}
+
+static Confirmation try_assignment(Probe *probe, Arena *arena, Arena *scratch, Deadline deadline)
+{
+    ProbeTrial trial = trial_of(probe, next_assignment(probe), scratch, deadline);
+    Tainter *tainter = tainter_new(trial.stage);
     run_side(&trial, 0, tainter);
     learn(probe, tainter, trial.runs[0].trace, quality_of(&trial.runs[0]));
     adapt_fuel(probe, quality_of(&trial.runs[0]));
@@ -292,4 +298,20 @@ Confirmation probe_pair(Probe *probe, Arena *arena, uint32_t runs, Deadline dead
         arena_free(&scratch);
     }
     return found;
+}
+
+/* Another choice of the source's might have been undefined. */
+bool probe_source_is_defined(Probe *probe, Deadline deadline)
+{
+    bool is_defined = false;
+    for (uint64_t seed = 0; seed < FIRST_SEEDS && !is_defined; seed++) {
+        Arena scratch = {0};
+        ProbeTrial trial = trial_of(probe, (Assignment){.seed = seed}, &scratch, deadline);
+        run_side(&trial, 0, NULL);
+        const Trace *run = trial.runs[0].trace;
+        is_defined = quality_of(&trial.runs[0]) > QUALITY_UNDEFINED && !run->chooser.made &&
+                     !run->chooser.left_out;
+        arena_free(&scratch);
+    }
+    return is_defined;
 }

@@ -75,12 +75,15 @@ const char *describe_metadata(Lowering *lowering, LLVMValueRef metadata)
 
 /* Distinct nodes of the same contents are numbered in the order in which the function names them.
  * Any such numbering is sound, as a renaming of those nodes changes no meaning. */
-const char *node_identity(Lowering *lowering, LLVMValueRef node)
+static const char *identity_of(Lowering *lowering, LLVMValueRef node, bool is_brief)
 {
     char *identity = map_get_pointer(&lowering->identities, node);
     if (identity)
         return identity;
     const char *contents = describe_metadata(lowering, node);
+    if (is_brief)
+        contents =
+            arena_printf(&lowering->scratch, ".%" PRIx64, hash_bytes(contents, strlen(contents)));
     uintptr_t ordinal = (uintptr_t)name_get(&lowering->namesakes, contents) + 1;
     name_put(&lowering->namesakes, contents, (void *)ordinal);
     identity = arena_printf(lowering->arena, "%" PRIuPTR "%s", ordinal, contents);
@@ -88,6 +91,12 @@ const char *node_identity(Lowering *lowering, LLVMValueRef node)
     return identity;
 }
 
+const char *node_identity(Lowering *lowering, LLVMValueRef node)
+{
+    return identity_of(lowering, node, false);
+}
+
+/* What a scope contains has no meaning, so a hash will do. Its name may be very long. */
 Scopes lower_scopes(Lowering *lowering, LLVMValueRef list)
 {
     MetadataNode node = open_node(lowering, list);
@@ -97,9 +106,9 @@ Scopes lower_scopes(Lowering *lowering, LLVMValueRef list)
         MetadataNode scope = open_node(lowering, node.operands[i]);
         if (scope.count < 2 || !scope.operands[1])
             continue;
-        scopes[count].identity = node_identity(lowering, node.operands[i]);
+        scopes[count].identity = identity_of(lowering, node.operands[i], true);
         scopes[count].name = arena_strdup(lowering->arena, node_string(lowering, scope, 2));
-        scopes[count++].domain = node_identity(lowering, scope.operands[1]);
+        scopes[count++].domain = identity_of(lowering, scope.operands[1], true);
     }
     return (Scopes){count, scopes};
 }

@@ -80,7 +80,8 @@ static void require_references(Extraction *extraction, const char *text, const c
     for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         if (token.kind >= TOKEN_LOCAL)
             require(extraction, outline_find(extraction->outline, token_name(arena, token)), need);
-        else if (token_among(token, "alias ifunc blockaddress"))
+        else if (token_is(token, "alias") || token_is(token, "ifunc") ||
+                 token_is(token, "blockaddress"))
             need = NEEDED_WHOLE;
         else if (name && token_is(token, "comdat"))
             require(extraction,

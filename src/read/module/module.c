@@ -101,6 +101,17 @@ Module *module_read_lines(Arena *arena, const char *file, const char *bytes, siz
     return module;
 }
 
+bool module_reuse(Module *module, const char *file, const char *bytes, size_t size)
+{
+    const char *text = module->written.text;
+    if (module->lines || module->outline.text != text || strcmp(module->file, file) != 0 ||
+        strlen(text) != size || memcmp(text, bytes, size) != 0)
+        return false;
+    module->compared_with = NULL;
+    module_set_release(module, DEFAULT_RELEASE);
+    return true;
+}
+
 void module_free(Module *module)
 {
     if (!module)

@@ -40,7 +40,7 @@ static void skip_space(Lexer *lexer)
     }
 }
 
-static void skip_while(Lexer *lexer, bool (*belongs)(char))
+static inline void skip_while(Lexer *lexer, bool (*belongs)(char))
 {
     while (lexer->at < lexer->end && belongs(*lexer->at))
         lexer->at++;
@@ -157,18 +157,6 @@ Token lexer_next_meaningful(Lexer *lexer)
             return token;
         lexer_skip_group(lexer, '(');
     }
-}
-
-bool token_begins(Token token, const char *text)
-{
-    size_t length = strlen(text);
-    return token_length(token) >= length && memcmp(token.start, text, length) == 0;
-}
-
-bool token_is(Token token, const char *text)
-{
-    size_t length = strlen(text);
-    return token_length(token) == length && (!length || memcmp(token.start, text, length) == 0);
 }
 
 bool word_among(const char *word, size_t length, const char *words)

@@ -75,8 +75,6 @@ static inline bool token_is_numbered(Token token)
     return token.kind >= TOKEN_LOCAL && token.start[1] >= '0' && token.start[1] <= '9';
 }
 
-bool token_is(Token token, const char *text);
-bool token_begins(Token token, const char *text);
 /* `words` has a space between each two. */
 bool token_among(Token token, const char *words);
 bool word_among(const char *word, size_t length, const char *words);
@@ -84,5 +82,17 @@ bool word_among(const char *word, size_t length, const char *words);
 /* Of a name: its sigil and what follows, without quotes and escapes, so that it has one spelling.
  */
 const char *token_name(Arena *arena, Token token);
+
+static inline bool token_begins(Token token, const char *text)
+{
+    size_t length = strlen(text);
+    return token_length(token) >= length && memcmp(token.start, text, length) == 0;
+}
+
+static inline bool token_is(Token token, const char *text)
+{
+    size_t length = strlen(text);
+    return token_length(token) == length && (!length || memcmp(token.start, text, length) == 0);
+}
 
 #endif

@@ -121,14 +121,21 @@ static bool share_context(const Function *const functions[SIDES])
     return true;
 }
 
+/* NULL if the pair cannot be run. */
+static Probe *probe_of(Tactics *tactics)
+{
+    const Check *check = tactics->check;
+    if (!tactics->probe)
+        tactics->probe =
+            probe_new(tactics->scratch, check->functions[SOURCE], check->functions[TARGET]);
+    return tactics->probe;
+}
+
 /* True if it has found a fault. */
 static bool search(Tactics *tactics, SearchRound round)
 {
     Check *check = tactics->check;
-    if (!tactics->probe)
-        tactics->probe =
-            probe_new(tactics->scratch, check->functions[SOURCE], check->functions[TARGET]);
-    if (tactics->probe && tactics->suspect_line)
+    if (probe_of(tactics) && tactics->suspect_line)
         probe_suspect(tactics->probe, tactics->suspect_line);
     if (tactics->probe && !tactics->found.counterexample)
         tactics->found = probe_pair(tactics->probe, check->arena, round.runs,
@@ -188,13 +195,16 @@ static Outcome judge_whole(Tactics *tactics, double share)
 }
 
 /* It takes an encoding of the whole source, with all its globals, which alignment has done without.
- */
-static bool wants_vacuity(const Check *check)
+ * One run that is defined spares that. */
+static bool wants_vacuity(Tactics *tactics)
 {
+    const Check *check = tactics->check;
     const RefineOptions *options = check->prover.options;
-    return options->check_vacuity &&
-           (!options->vacuity_if_cheap ||
-            (is_small(check) && check->functions[SOURCE]->global_count <= FEW_GLOBALS));
+    if (!options->check_vacuity || !options->vacuity_if_cheap)
+        return options->check_vacuity;
+    return is_small(check) && check->functions[SOURCE]->global_count <= FEW_GLOBALS &&
+           !check->loops[TARGET]->count &&
+           !(probe_of(tactics) && probe_source_is_defined(tactics->probe, check->prover.deadline));
 }
 
 static Outcome aligned(Tactics *tactics, Alignment alignment)
@@ -209,7 +219,7 @@ static Outcome aligned(Tactics *tactics, Alignment alignment)
             return whole;
     }
     Outcome outcome = {VERDICT_VALID, .assumes = alignment.assumes | tactics->prepared.assumes};
-    if (wants_vacuity(check)) {
+    if (wants_vacuity(tactics)) {
         check->prover.deadline =
             deadline_share(check->prover.deadline, is_small(check) ? 1 : ASIDE_SHARE);
         check_vacuity(check, &outcome);
