@@ -59,6 +59,24 @@ static RunRequest request_for(const LoopSearch *search, const Trial *trial, bool
                         .deadline = search->deadline};
 }
 
+/* LLVM copies a field as one number, which it knows to spread poison. The solver spares that too.
+ */
+static bool may_spread_copied_poison(const Trace *source, const Difference *difference)
+{
+    enum { WIDEST_WORD = 8 };
+    bool copies = false, is_beside_poison = false;
+    if (difference->place != LOCUS_MEMORY || difference->mismatch != MISMATCH_POISON)
+        return false;
+    FOR_EACH_INSTRUCTION (source->function, instruction)
+        copies |= instruction->opcode == OP_MEMCPY || instruction->opcode == OP_MEMMOVE;
+    for (uint64_t i = 0; copies && i < WIDEST_WORD; i++)
+        is_beside_poison |=
+            observed_byte(source, difference->event, difference->object,
+                          difference->address - (difference->address % WIDEST_WORD) + i, 0)
+                .poison != NULL;
+    return is_beside_poison;
+}
+
 /* With `keeps`, the runs that show a fault are recorded. */
 static bool shows_fault(LoopSearch *search, uint64_t seed, uint64_t scale, bool keeps)
 {
@@ -76,7 +94,8 @@ static bool shows_fault(LoopSearch *search, uint64_t seed, uint64_t scale, bool 
         runs[1] = interpret(&scratch, &requests[1]);
         Differences differences = compare_runs(&scratch, runs[0], runs[1]);
         fails = differences.count && !runs[1]->approximate &&
-                differences.items[0].mismatch != MISMATCH_PROVENANCE;
+                differences.items[0].mismatch != MISMATCH_PROVENANCE &&
+                !may_spread_copied_poison(runs[0], differences.items);
         if (fails && keeps)
             search->found = confirmed(search->arena, requests,
                                       (uint64_t[]){steps_up_to(runs[0], differences.items),

@@ -905,3 +905,96 @@ define i32 @tgt_stored_after_a_change(ptr %p, ptr %q, i32 %x) {
   store i32 %v, ptr %q, align 4
   ret i32 %v
 }
+
+; If the loop never runs, a poison byte of the copy spreads to its field.
+; expect: unrefuted
+define void @src_copied_field_is_promoted(ptr noalias noundef align 4 writable dereferenceable(8) %p, ptr noalias %q, i8 noundef %n) {
+entry:
+  call void @llvm.memcpy(ptr %p, ptr %q, i64 8, i1 false)
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %again = icmp ult i8 %i, %n
+  br i1 %again, label %body, label %done
+body:
+  %sum = load i32, ptr %p
+  %at = getelementptr i8, ptr %q, i8 %i
+  %byte = load i8, ptr %at
+  %wide = zext i8 %byte to i32
+  %more = add i32 %sum, %wide
+  store i32 %more, ptr %p
+  %next = add i8 %i, 1
+  br label %loop
+done:
+  ret void
+}
+define void @tgt_copied_field_is_promoted(ptr noalias noundef align 4 writable dereferenceable(8) %p, ptr noalias %q, i8 noundef %n) {
+entry:
+  call void @llvm.memcpy(ptr %p, ptr %q, i64 8, i1 false)
+  %first = load i32, ptr %p
+  br label %loop
+loop:
+  %sum = phi i32 [ %first, %entry ], [ %more, %body ]
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %again = icmp ult i8 %i, %n
+  br i1 %again, label %body, label %done
+body:
+  %at = getelementptr i8, ptr %q, i8 %i
+  %byte = load i8, ptr %at
+  %wide = zext i8 %byte to i32
+  %more = add i32 %sum, %wide
+  %next = add i8 %i, 1
+  br label %loop
+done:
+  store i32 %sum, ptr %p
+  ret void
+}
+
+; expect: invalid method=run
+define void @src_stored_bytes_are_promoted(ptr noalias noundef align 4 writable dereferenceable(8) %p, ptr noalias %q, i8 noundef %n) {
+entry:
+  %b = load i8, ptr %q
+  store i8 %b, ptr %p
+  %r = getelementptr i8, ptr %p, i64 1
+  store i8 0, ptr %r
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %again = icmp ult i8 %i, %n
+  br i1 %again, label %body, label %done
+body:
+  %sum = load i32, ptr %p
+  %at = getelementptr i8, ptr %q, i8 %i
+  %byte = load i8, ptr %at
+  %wide = zext i8 %byte to i32
+  %more = add i32 %sum, %wide
+  store i32 %more, ptr %p
+  %next = add i8 %i, 1
+  br label %loop
+done:
+  ret void
+}
+define void @tgt_stored_bytes_are_promoted(ptr noalias noundef align 4 writable dereferenceable(8) %p, ptr noalias %q, i8 noundef %n) {
+entry:
+  %b = load i8, ptr %q
+  store i8 %b, ptr %p
+  %r = getelementptr i8, ptr %p, i64 1
+  store i8 0, ptr %r
+  %first = load i32, ptr %p
+  br label %loop
+loop:
+  %sum = phi i32 [ %first, %entry ], [ %more, %body ]
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %again = icmp ult i8 %i, %n
+  br i1 %again, label %body, label %done
+body:
+  %at = getelementptr i8, ptr %q, i8 %i
+  %byte = load i8, ptr %at
+  %wide = zext i8 %byte to i32
+  %more = add i32 %sum, %wide
+  %next = add i8 %i, 1
+  br label %loop
+done:
+  store i32 %sum, ptr %p
+  ret void
+}
