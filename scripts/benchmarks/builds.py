@@ -7,7 +7,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
@@ -18,6 +17,7 @@ from typing import Any
 from .measure import ROOT, Bench, print_table, sample
 
 PROGRAMS = Path(__file__).parent / "programs"
+COMPILE_TIMES = 16  # what `selcheck cc` allows a file
 Command = Sequence[str | Path]
 
 
@@ -88,9 +88,8 @@ def containers(bench: Bench, options: Namespace, out: Path) -> Build:
 
 def collections(bench: Bench, options: Namespace, out: Path) -> Build:
     rustc: Command = ["rustc", "-Copt-level=2", "--crate-type=lib", PROGRAMS / "collections.rs"]
-    start = time.monotonic()
     plain = cpu_seconds([[*rustc, "--emit=obj", "-Ccodegen-units=1"]], out)
-    as_for_cc = [] if options.timeout else [f"--file-timeout={18 * (time.monotonic() - start):.2f}"]
+    as_for_cc = [] if options.timeout else [f"--file-timeout={COMPILE_TIMES * plain:.2f}"]
     commands: list[Command] = [
         [*rustc, "--emit=llvm-ir", "-Cno-prepopulate-passes"],
         [bench.selcheck, "opt", "--each-pass", "--passes=default<O2>", f"--opt={options.opt}",

@@ -246,7 +246,7 @@ static const Option table[] = {
     {"opt-timeout", "SECONDS", set_time, FIELD(opt_timeout), FOR_STEPS | FOR_RUN_LINES,
      "for one run of it, or one pass where steps are checked (default 60)", NULL},
     {"file-timeout", "SECONDS", set_time, FIELD(file_timeout), FOR_STEPS,
-     "for all the steps of a file (default: none; for cc with no --timeout, 18 compile times)",
+     "for all the steps of a file (default: none; for cc with no --timeout, 16 compile times)",
      NULL},
     {"base-opt", "BIN", set_text, FIELD(base_opt), FOR_OPT,
      "check only what the optimizer does differently from this one", NULL},

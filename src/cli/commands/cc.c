@@ -104,7 +104,7 @@ static ExitStatus check_compilations(Options options, const CompilerPlan *plan, 
  * the compiler's own run and the last check's overrun, it takes about 20 times as long. */
 static double default_file_timeout(double compile_seconds)
 {
-    const double compile_times = 18, least = 1;
+    const double compile_times = 16, least = 1;
     return fmax(least, compile_times * compile_seconds);
 }
 

@@ -8,7 +8,7 @@
 
 enum { WAIT_MILLISECONDS = 50, MOST_KEPT_BYTES = 128 << 20, GROWTH_OF_ROUNDS = 4 };
 
-static const double first_round_seconds = 0.03;
+static const double first_round_seconds = 0.015;
 
 /* A step that has not been delivered. */
 typedef struct OpenStep {
