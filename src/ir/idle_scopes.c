@@ -1,6 +1,7 @@
 #include "ir/idle_scopes.h"
 
 #include "base/map.h"
+#include "base/vec.h"
 
 static void add_scopes(NameMap *set, Scopes scopes)
 {
@@ -8,21 +9,25 @@ static void add_scopes(NameMap *set, Scopes scopes)
         name_put(set, scopes.items[i].identity, &scopes.items[i]);
 }
 
-static void keep_entered(Arena *arena, Value *access, const NameMap *entered)
+static void set_aside_empty(Arena *arena, Value *access, const NameMap *entered)
 {
-    Scopes old = access->metadata->noalias;
+    Metadata metadata = *access->metadata;
+    VEC(Scope) kept = {0}, empty = {0};
     uint32_t count = 0;
-    for (uint32_t i = 0; i < old.count; i++)
-        count += name_get(entered, old.items[i].identity) != NULL;
-    if (count == old.count)
+    for (uint32_t i = 0; i < metadata.noalias.count; i++)
+        count += name_get(entered, metadata.noalias.items[i].identity) != NULL;
+    if (count == metadata.noalias.count)
         return;
-    Scope *kept = NEW_ARRAY(arena, Scope, count);
-    Metadata *metadata = arena_copy(arena, access->metadata, sizeof *metadata);
-    metadata->noalias = (Scopes){count, kept};
-    for (uint32_t i = 0; i < old.count; i++)
-        if (name_get(entered, old.items[i].identity))
-            *kept++ = old.items[i];
-    access->metadata = metadata;
+    for (uint32_t i = 0; i < metadata.noalias.count + metadata.empty_scopes.count; i++) {
+        const Scope *scope = scope_named_by(&metadata, metadata.scopes.count + i);
+        if (i < metadata.noalias.count && name_get(entered, scope->identity))
+            VEC_PUSH(arena, kept, *scope);
+        else
+            VEC_PUSH(arena, empty, *scope);
+    }
+    metadata.noalias = (Scopes){kept.count, kept.items};
+    metadata.empty_scopes = (Scopes){empty.count, empty.items};
+    access->metadata = arena_copy(arena, &metadata, sizeof metadata);
 }
 
 void drop_idle_scopes(Arena *arena, const Function *function)
@@ -43,7 +48,7 @@ void drop_idle_scopes(Arena *arena, const Function *function)
             const char *declared =
                 value->opcode == OP_SCOPE_DECL ? value->metadata->scopes.items->identity : NULL;
             if (value->metadata)
-                keep_entered(arena, (Value *)value, &entered);
+                set_aside_empty(arena, (Value *)value, &entered);
             if (!declared || (name_get(&entered, declared) && name_get(&excluded, declared)))
                 block->instructions[kept++] = value;
         }

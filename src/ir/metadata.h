@@ -43,8 +43,10 @@ typedef struct Metadata {
     uint32_t field_count;
     const TbaaField *fields;
     Scopes scopes, noalias; /* OP_SCOPE_DECL has its scope in the first */
-    Texts groups;           /* the access groups that it is in */
-    Texts parallel_groups;  /* on the branch that closes a loop */
+    /* Set aside from `noalias`, as no access is in them. They only help to tell namesakes apart. */
+    Scopes empty_scopes;
+    Texts groups;          /* the access groups that it is in */
+    Texts parallel_groups; /* on the branch that closes a loop */
     bool invariant_load;
     bool is_unordered; /* an atomic access; see refine/prepare/atomics.c */
     bool tail;         /* of an intrinsic that is an opcode: it touches no local */
@@ -81,12 +83,20 @@ static inline const Metadata *metadata_or_none(const Metadata *metadata)
     return metadata ? metadata : &none;
 }
 
-/* Those of `scopes`, then those of `noalias`. */
+static inline uint32_t count_named_scopes(const Metadata *metadata)
+{
+    return metadata->scopes.count + metadata->noalias.count + metadata->empty_scopes.count;
+}
+
+/* Those of `scopes`, then those of `noalias`, then the empty ones. */
 static inline const Scope *scope_named_by(const Metadata *metadata, uint32_t index)
 {
-    return index < metadata->scopes.count
-               ? &metadata->scopes.items[index]
-               : &metadata->noalias.items[index - metadata->scopes.count];
+    if (index < metadata->scopes.count)
+        return &metadata->scopes.items[index];
+    index -= metadata->scopes.count;
+    return index < metadata->noalias.count
+               ? &metadata->noalias.items[index]
+               : &metadata->empty_scopes.items[index - metadata->noalias.count];
 }
 
 /* A tag with no base aliases all. */

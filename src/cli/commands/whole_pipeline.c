@@ -125,6 +125,25 @@ static void adopt(json_t *whole, const json_t *step, const char *const *members)
     }
 }
 
+/* Why the whole has no proof by itself, such as that its signature has changed, is mostly beside
+ * the point. The reason of a `bounded` one says what is proved, though. */
+static void name_undecided_step(const StepTally *tally)
+{
+    json_t *whole = tally->whole;
+    const json_t *step = tally->undecided;
+    json_t *told =
+        json_sprintf("%u of its %u steps are proved; the first that is not, on @%s, is %s: %s",
+                     tally->proved, tally->count, string_at(step, "name"),
+                     string_at(step, "verdict"), string_at(step, "reason"));
+    adopt(whole, step, (const char *const[]){"pass", NULL});
+    if (!string_is(whole, "verdict", "unknown") && !string_is(whole, "verdict", "unsupported")) {
+        json_add_to(whole, "notes", told);
+        return;
+    }
+    json_add_to(whole, "notes", json_sprintf("taken as one step: %s", string_at(whole, "reason")));
+    json_object_set_new(whole, "reason", told);
+}
+
 static void conclude(const StepTally *tally, bool followed)
 {
     json_t *whole = tally->whole;
@@ -161,13 +180,7 @@ static void conclude(const StepTally *tally, bool followed)
         if (json_array_size(tally->assumes))
             json_object_set(whole, "assumes", tally->assumes);
     } else if (tally->undecided) {
-        adopt(whole, tally->undecided, (const char *const[]){"pass", NULL});
-        json_add_to(
-            whole, "notes",
-            json_sprintf("%u of its %u steps are proved; the first that is not, on @%s, is %s: %s",
-                         tally->proved, tally->count, string_at(tally->undecided, "name"),
-                         string_at(tally->undecided, "verdict"),
-                         string_at(tally->undecided, "reason")));
+        name_undecided_step(tally);
     }
 }
 

@@ -206,7 +206,7 @@ static void leave_frame(Arena *arena, const Frame *frame, const Value *old, Valu
     set_scopes(frame->scopes, old, &metadata);
     metadata.groups = metadata.parallel_groups = (Texts){0};
     metadata.tail = false;
-    if (value->metadata || metadata.scopes.count || metadata.noalias.count)
+    if (value->metadata || count_named_scopes(&metadata))
         value->metadata = arena_copy(arena, &metadata, sizeof metadata);
     if (value->call) {
         Call *call = arena_copy(arena, value->call, sizeof *call);

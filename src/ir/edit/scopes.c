@@ -229,7 +229,8 @@ void set_scopes(FrameScopes *frame, const Value *original, Metadata *metadata)
                                                 : opcode_has(original->opcode, TRAIT_READS) ||
                                                       opcode_has(original->opcode, TRAIT_WRITES);
     const Metadata *inherited = metadata_or_none(accesses ? frame->of_call : NULL);
-    ScopeList entered = {0}, excluded = {0};
+    ScopeList entered = {0}, excluded = {0}, empty = {0};
+    add_list(frame, &empty, metadata->empty_scopes, inherited->empty_scopes);
     add_list(frame, &entered, metadata->scopes, inherited->scopes);
     add_list(frame, &excluded, metadata->noalias, inherited->noalias);
     Origins origins = accesses && frame->origins ? origins_accessed(frame, original) : 0;
@@ -240,6 +241,7 @@ void set_scopes(FrameScopes *frame, const Value *original, Metadata *metadata)
     }
     metadata->scopes = (Scopes){entered.count, entered.items};
     metadata->noalias = (Scopes){excluded.count, excluded.items};
+    metadata->empty_scopes = (Scopes){empty.count, empty.items};
 }
 
 /* The scopes of one name, in the order in which a function mentions them. */
@@ -258,7 +260,7 @@ static void list_namesakes(Renaming *renaming, const Function *function)
     NameMap seen = name_map(renaming->arena);
     FOR_EACH_INSTRUCTION (function, user) {
         const Metadata *metadata = metadata_or_none(user->metadata);
-        for (uint32_t i = 0; i < metadata->scopes.count + metadata->noalias.count; i++) {
+        for (uint32_t i = 0; i < count_named_scopes(metadata); i++) {
             const Scope *scope = scope_named_by(metadata, i);
             if (name_get(&seen, scope->identity))
                 continue;
@@ -314,7 +316,7 @@ void name_scopes_like(Arena *arena, const Function *function, const Function *li
     list_namesakes(&renaming, like);
     FOR_EACH_INSTRUCTION (function, user) {
         const Metadata *old = metadata_or_none(user->metadata);
-        for (uint32_t i = 0; i < old->scopes.count + old->noalias.count; i++)
+        for (uint32_t i = 0; i < count_named_scopes(old); i++)
             renamed(&renaming, *scope_named_by(old, i));
     }
     FOR_EACH_INSTRUCTION (function, user) {

@@ -352,7 +352,6 @@ static void lower_body(Lowering *lowering)
 {
     Function *function = lowering->function;
     LLVMBasicBlockRef *order = order_blocks(lowering);
-    number_declared_scopes(lowering);
     function->blocks = NEW_ARRAY(lowering->arena, const Block *, function->block_count);
     for (uint32_t i = 0; i < function->block_count; i++) {
         Block *block = map_get_pointer(&lowering->blocks, order[i]);

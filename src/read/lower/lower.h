@@ -186,8 +186,6 @@ const char *node_string(Lowering *lowering, MetadataNode node, unsigned index);
 const char *describe_metadata(Lowering *lowering, LLVMValueRef metadata);
 /* Likewise, but no two nodes of one function have the same. */
 const char *node_identity(Lowering *lowering, LLVMValueRef node);
-/* In the order of the text, which passes keep more often than that of the blocks. */
-void number_declared_scopes(Lowering *lowering);
 Scopes lower_scopes(Lowering *lowering, LLVMValueRef list);
 /* False if it is of a form that is not modelled. */
 bool lower_tbaa_tag(Lowering *lowering, LLVMValueRef metadata, TbaaTag *tag);

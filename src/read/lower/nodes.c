@@ -113,17 +113,6 @@ Scopes lower_scopes(Lowering *lowering, LLVMValueRef list)
     return (Scopes){count, scopes};
 }
 
-void number_declared_scopes(Lowering *lowering)
-{
-    LLVMValueRef declare =
-        LLVMGetNamedFunction(lowering->module->llvm, "llvm.experimental.noalias.scope.decl");
-    for (LLVMBasicBlockRef block = declare ? LLVMGetFirstBasicBlock(lowering->source) : NULL; block;
-         block = LLVMGetNextBasicBlock(block))
-        for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-            if (LLVMIsACallInst(at) && LLVMGetCalledValue(at) == declare)
-                lower_scopes(lowering, LLVMGetOperand(at, 0));
-}
-
 static bool read_number(MetadataNode node, unsigned index, uint64_t *number)
 {
     LLVMValueRef operand = index < node.count ? node.operands[index] : NULL;

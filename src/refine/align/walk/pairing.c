@@ -141,6 +141,22 @@ static bool share_a_variable(const Block *ours, const Block *theirs)
     return false;
 }
 
+/* Names count for most if each of the target's loops has kept one. An inliner changes them. */
+static void favour_namesakes(const Survey *source, const Survey *target, double *scores)
+{
+    uint32_t count = source->headers.count, other = target->headers.count;
+    for (uint32_t j = 0; j < other; j++) {
+        uint32_t i = 0;
+        while (i < count && !share_a_variable(source->headers.items[i], target->headers.items[j]))
+            i++;
+        if (i == count)
+            return;
+    }
+    for (uint32_t i = 0; i < count * other; i++)
+        scores[i] +=
+            share_a_variable(source->headers.items[i / other], target->headers.items[i % other]);
+}
+
 /* Passes keep loops in their order, so this finds the most alike subsequences. Among loops that
  * look the same, passes mostly take away the first. */
 static uint32_t *pair_in_order(Arena *arena, const double *scores, uint32_t ours, uint32_t theirs)
@@ -197,9 +213,8 @@ const uint32_t *count_heirs(Arena *arena, const Survey *source, const Survey *ta
     const Silhouette *ours = silhouettes_of(arena, source), *theirs = silhouettes_of(arena, target);
     double *scores = NEW_ARRAY(arena, double, (size_t)count *other);
     for (uint32_t i = 0; i < count * other; i++)
-        scores[i] =
-            likeness(&ours[i / other], &theirs[i % other]) +
-            share_a_variable(source->headers.items[i / other], target->headers.items[i % other]);
+        scores[i] = likeness(&ours[i / other], &theirs[i % other]);
+    favour_namesakes(source, target, scores);
     const uint32_t *origins = pair_in_order(arena, scores, count, other);
     for (uint32_t j = 0; count && j < other; j++) {
         uint32_t origin = origin_of_sequel(target, origins, j), best = origin ? origin - 1 : 0;
