@@ -168,7 +168,8 @@ class Steps(Case):
 
         result = check(3, HARD, EASY)
         self.assertEqual((result["pass"]["name"], result["steps"]), ("Leap", {"count": 2, "proved": 1}))
-        self.assertIn("on @g", result["notes"][0])
+        self.assertIn("on @g", result["reason"])
+        self.assertIn("taken as one step: ", result["notes"][0])
         result = check(1, EASY, EASY.replace("false", "true"))
         self.assertEqual(result["notes"], ["the wrong step is on its callee @g"])
 
@@ -193,7 +194,7 @@ class Steps(Case):
             arguments = ["opt", opt, "--passes=a,b", "--timeout=0.2", "--func=h"]
             return self.result(status, *arguments, self.write("a.ll", start))
 
-        self.assertIn("on @f", check(3, is_deleted=True)["notes"][0])
+        self.assertIn("on @f", check(3, is_deleted=True)["reason"])
         self.assertEqual(check(0, is_deleted=False)["assumes"], ["callee-attributes"])
 
     def test_a_step_of_a_whole_may_rest_on_what_an_earlier_form_promised(self):
