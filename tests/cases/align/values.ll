@@ -807,3 +807,27 @@ short:
 done:
   ret void
 }
+
+; expect: valid method=align
+define void @src_nonnull_after_a_memset(ptr %p, i64 noundef %n) {
+  call void @llvm.memset(ptr %p, i8 0, i64 400, i1 false)
+  call void @take(ptr %p)
+  ret void
+}
+define void @tgt_nonnull_after_a_memset(ptr %p, i64 noundef %n) {
+  call void @llvm.memset(ptr %p, i8 0, i64 400, i1 false)
+  call void @take(ptr nonnull %p)
+  ret void
+}
+
+; expect: unproved
+define void @src_nonnull_after_any_memset(ptr %p, i64 noundef %n) {
+  call void @llvm.memset(ptr %p, i8 0, i64 %n, i1 false)
+  call void @take(ptr %p)
+  ret void
+}
+define void @tgt_nonnull_after_any_memset(ptr %p, i64 noundef %n) {
+  call void @llvm.memset(ptr %p, i8 0, i64 %n, i1 false)
+  call void @take(ptr nonnull %p)
+  ret void
+}

@@ -44,6 +44,7 @@ typedef struct Node {
     bool is_total;   /* it is poison only if an operand is */
     bool may_trap;   /* to compute it may be undefined behaviour */
     Pointee pointee;
+    bool is_byval;        /* so nobody can free it */
     bool is_folded_table; /* a constant that one function reads in more places than the other */
     /* Of an object that nobody else knows at first: how each function exposes it, if at all. */
     bool is_watched;

@@ -96,6 +96,10 @@ void remove_pending(const Recall *recall, Side side, uint32_t index);
 void match_writes(const Recall *recall);
 void write_alone(const Recall *recall, Record write);
 
+/* forward.c. The source's call, with the originals of its byval arguments where `like` has those.
+ */
+const Node *with_byval_forwarded(const Recall *recall, const Node *call, const Node *like);
+
 /* settle.c */
 /* Makes both memories the same, as far as the call can see them. With no call, altogether. */
 bool settle_writes(const Recall *recall, const Node *call);

@@ -26,4 +26,8 @@ bool may_keep_provenance(const Recall *recall, const Record *store);
  */
 bool shorten_a_memset(const Recall *recall);
 
+/* forward.c. Has one of the source's pending copies read what one of the target's does, if it can.
+ */
+bool forward_a_copy(const Recall *recall);
+
 #endif

@@ -14,6 +14,7 @@ enum {
     GUESS_ORIGINS,
     GUESS_NOT_EXTREME,
     GUESS_NONNULL,
+    GUESS_BELOW_LIMIT,
     GUESS_WIDTH
 };
 enum { LONGEST_CHAIN = 4, MOST_ORIGINS = 48, MOST_GROWTHS = 2 };
@@ -185,6 +186,11 @@ static Confinement guess_confinement(Walk *walk, Path *path, const LoopCut *cut,
         found.high = word_mask(width);
     }
     found.ones = found.high;
+    /* A counter that has been widened is below some limit of its old width. */
+    if (found.high == UINT32_MAX && bits > 32 && variable->stride > 0 &&
+        is_open(walk, variable, GUESS_BELOW_LIMIT) &&
+        stays_within(walk, path, first, 0, UINT32_MAX - 1))
+        found.high--;
     if (node_is_integer(first) && variable->stride >= 0 && node_word(first) <= found.high &&
         is_open(walk, variable, GUESS_LOW))
         found.low = node_word(first);
@@ -217,7 +223,9 @@ static void check_confinement(Walk *walk, Path *path, const LoopVariable *variab
         has_widened = true;
     }
     if (!has_widened)
-        fail_guess(walk, hash_mix(variable->key, GUESS_LOW));
+        fail_guess(walk,
+                   hash_mix(variable->key,
+                            confinement->high == UINT32_MAX - 1 ? GUESS_BELOW_LIMIT : GUESS_LOW));
 }
 
 Node *carried_symbol(Walk *walk, const Type *type)

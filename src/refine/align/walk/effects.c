@@ -20,6 +20,16 @@ bool is_write(const Value *instruction)
     }
 }
 
+static bool must_lead_to_a_byte(const Node *effect, uint32_t index)
+{
+    bool is_range =
+        node_is(effect, OP_MEMSET) || node_is(effect, OP_MEMCPY) || node_is(effect, OP_MEMMOVE);
+    return effect->value.operands[index]->type->kind == TYPE_POINTER &&
+           (attributes_of_operand(&effect->value, index)->dereferenceable ||
+            (is_range && node_is_integer(node_operand(effect, 2)) &&
+             node_word(node_operand(effect, 2))));
+}
+
 static const Node *effect_of(Walk *walk, Path *path, Side side)
 {
     const Node *effect = next_operation(walk, path, side);
@@ -29,6 +39,9 @@ static const Node *effect_of(Walk *walk, Path *path, Side side)
     for (uint32_t i = 0; value->operand_attributes && i < value->operand_count; i++)
         if (demands_definition(&value->operand_attributes[i]))
             attributed(walk, path, SOURCE, &value->operand_attributes[i], node_operand(effect, i));
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (must_lead_to_a_byte(effect, i))
+            learn_address(&path->knowledge, node_operand(effect, i), bits_type(walk->graph, 8));
     if (value->opcode == OP_STORE) {
         learn_address(&path->knowledge, node_operand(effect, 1), value->operands[0]->type);
         learn_access(&path->knowledge, node_operand(effect, 1), value->operands[0]->type,
@@ -144,6 +157,7 @@ bool call_both(Walk *walk, Path *path)
 {
     const Node *ours = effect_of(walk, path, SOURCE), *theirs = effect_of(walk, path, TARGET);
     Recall recall = recall_on(walk, path);
+    ours = with_byval_forwarded(&recall, ours, theirs);
     if (!repeats(walk->matcher, &path->knowledge, ours, theirs) || !settle_writes(&recall, ours) ||
         !(keeps_hazards_open(path, ours) || discharge_hazards(walk, path)))
         return false;

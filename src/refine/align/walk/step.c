@@ -87,10 +87,13 @@ static void define_arguments(Walk *walk, Path *path)
         const Attributes *attributes = source->parameters[i]->attributes;
         Node *node = node_symbol(walk->graph, source->parameters[i]->type,
                                  lasting_attributes(walk->arena, attributes, true));
-        node->pointee = has_noalias(attributes) ? POINTEE_NOALIAS : POINTEE_ARGUMENT;
+        node->is_byval = attributes_or_none(attributes)->byval;
+        /* No other pointer leads to the copy that a byval argument is. */
+        node->pointee =
+            has_noalias(attributes) || node->is_byval ? POINTEE_NOALIAS : POINTEE_ARGUMENT;
         for (Side side = SOURCE; side < SIDES; side++) {
             const Value *parameter = walk->surveys[side]->function->parameters[i];
-            if (has_noalias(attributes))
+            if (node->pointee == POINTEE_NOALIAS)
                 watch_for_escape(walk, side, parameter, node);
             set_node(walk, path, side, parameter, node);
         }

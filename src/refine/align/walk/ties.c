@@ -146,6 +146,16 @@ static bool keep_pace(const Walk *walk, const LoopCut *cut, const LoopVariable *
            leader->stride % variable->stride == 0;
 }
 
+static bool is_zero_extended(const Walk *walk, const LoopCut *cut, const LoopVariable *variable)
+{
+    FOR_EACH_BLOCK_IN(walk->surveys[variable->side], cut->headers[variable->side], block)
+    for (uint32_t i = 0; i < block->instruction_count; i++)
+        if (block->instructions[i]->opcode == OP_ZEXT && !block->instructions[i]->flags &&
+            block->instructions[i]->operands[0] == variable->value)
+            return true;
+    return false;
+}
+
 static bool may_tie(Walk *walk, const LoopCut *cut, const LoopVariable *variable, Tie tie,
                     const LoopVariable *leader)
 {
@@ -168,7 +178,8 @@ static bool may_tie(Walk *walk, const LoopCut *cut, const LoopVariable *variable
                ours->bits > theirs->bits && !leader->has_followers &&
                !node_is_constant(variable->first);
     return is_word(ours) && is_word(theirs) && ours->bits < theirs->bits &&
-           keep_pace(walk, cut, variable, leader) && (variable->stride || !leader->has_followers);
+           keep_pace(walk, cut, variable, leader) && (variable->stride || !leader->has_followers) &&
+           (tie != TIE_TRUNC_NSW || !is_zero_extended(walk, cut, variable));
 }
 
 static uint64_t tie_key(const LoopVariable *variable)
