@@ -93,3 +93,11 @@ bool function_promises_no_more(const Function *target, const Function *source)
             attributes_within(target->parameters[i]->attributes, source->parameters[i]->attributes);
     return holds;
 }
+
+bool may_poison_more(const Attributes *some, const Attributes *others)
+{
+    some = attributes_or_none(some);
+    others = attributes_or_none(others);
+    return !some->noundef && !some->dereferenceable && !some->dereferenceable_or_null &&
+           (some->nonnull > others->nonnull || some->align > others->align);
+}

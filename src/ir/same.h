@@ -18,5 +18,8 @@ bool same_operation(const Value *a, const Value *b);
 bool promises_no_more(const Value *target, const Value *source);
 /* Likewise of the attributes of the function, its parameters and its result. */
 bool function_promises_no_more(const Function *target, const Function *source);
+/* May the first attributes make poison of a pointer that the second leave as it is? Either may be
+ * NULL. */
+bool may_poison_more(const Attributes *some, const Attributes *others);
 
 #endif

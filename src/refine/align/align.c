@@ -96,7 +96,8 @@ static bool captures_alike(Matcher *matcher, const Function *source, const Funct
              ~theirs[i].denied_return_captures))
             return false;
     }
-    return true;
+    return !matcher->may_leak ||
+           !may_poison_more(&source->result_attributes, &target->result_attributes);
 }
 
 static Alignment align_as_given(Matcher *matcher, const Function *source, const Function *target)

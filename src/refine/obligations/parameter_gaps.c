@@ -1,5 +1,6 @@
 /* What the target's parameters and result promise of a whole execution. */
 #include "ir/analysis/uses.h"
+#include "ir/same.h"
 #include "refine/obligations/contract.h"
 #include "refine/obligations/gaps.h"
 #include "semantics/state/operations.h"
@@ -76,6 +77,25 @@ static Run without_local_captures(const Run *run)
     return view;
 }
 
+/* A callee may hand the parameter back. Where that is poison in the source alone, it is captured
+ * only by the target. */
+static Term may_return_as_poison(const Run *source, const Function *target, uint32_t parameter)
+{
+    Term any = TERM_FALSE;
+    for (const Capture *at = source->captures.items;
+         at < source->captures.items + source->captures.count; at++) {
+        if (at->by->opcode != OP_CALL || !may_poison_more(at->by->attributes, NULL))
+            continue;
+        FOR_EACH_INSTRUCTION (target, call)
+            if (same_operation(at->by, call) &&
+                may_poison_more(at->by->attributes, call->attributes))
+                any = term_or(source->t, any,
+                              term_and(source->t, at->guard,
+                                       is_based_on(source->t, at->pointer.based_on, parameter)));
+    }
+    return any;
+}
+
 static void find_capture_gap(GapSearch *search, uint32_t parameter)
 {
     Terms *t = search->t;
@@ -91,6 +111,8 @@ static void find_capture_gap(GapSearch *search, uint32_t parameter)
         is_new ? NULL : find_outflows(search->env->arena, search->target->function));
     if (!is_new && broken != TERM_FALSE)
         broken = term_and(t, broken, term_not(t, breaks_captures(search->source, parameter, NULL)));
+    broken = term_or(t, broken,
+                     may_return_as_poison(search->source, search->target->function, parameter));
     add_gap(search, broken, APPROX_ADDED_PROMISE, "captures");
     if (is_new || !has_locals(search->env))
         return;

@@ -115,6 +115,13 @@ static Term is_inherited(Run *run, const Value *call, Operands operands, Conduct
             continue;
         Lane pointer = at_rest(run, lanes[i]);
         Term is_denied = is_denied_by_caller(run, pointer, conduct.deed);
+        /* To keep poison captures nothing, so a target that passes the pointer itself does more. */
+        if (conduct.deed >= DEED_CAPTURES_NULLNESS && conduct.deed <= DEED_RETURNS_TO_WRITE) {
+            if (run->side == SOURCE)
+                approximate_if(run, term_and(run->t, is_denied, pointer.poison),
+                               APPROX_VAGUE_POINTER, NULL);
+            is_denied = term_and(run->t, is_denied, term_not(run->t, pointer.poison));
+        }
         if (run->side == TARGET)
             approximate_if(run, term_and(run->t, is_denied, pointer.poison), APPROX_VAGUE_POINTER,
                            NULL);

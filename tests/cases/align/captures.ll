@@ -64,3 +64,60 @@ define void @tgt_same_pointer(ptr captures(none) %p, i64 %i) {
   call void @counts(i64 %n)
   ret void
 }
+
+declare void @keep_or_not(ptr)
+
+; A callee may keep the poison that it is passed, and must not keep %p.
+; expect: unproved
+define void @src_passed_for_poison(ptr captures(none) %p) {
+  call void @keep_or_not(ptr align 8 %p)
+  ret void
+}
+define void @tgt_passed_for_poison(ptr captures(none) %p) {
+  call void @keep_or_not(ptr %p)
+  ret void
+}
+
+; expect: valid
+define void @src_passed_in_any_case(ptr captures(none) %p) {
+  call void @keep_or_not(ptr noundef align 8 %p)
+  ret void
+}
+define void @tgt_passed_in_any_case(ptr captures(none) %p) {
+  call void @keep_or_not(ptr %p)
+  ret void
+}
+
+; expect: valid
+define void @src_never_kept(ptr captures(none) %p) {
+  call void @keep_or_not(ptr align 8 captures(none) %p)
+  ret void
+}
+define void @tgt_never_kept(ptr captures(none) %p) {
+  call void @keep_or_not(ptr captures(none) %p)
+  ret void
+}
+
+; expect: unproved
+define align 8 ptr @src_returned_for_poison(ptr captures(none) %p) {
+  call void @keep_or_not(ptr null)
+  ret ptr %p
+}
+define ptr @tgt_returned_for_poison(ptr captures(none) %p) {
+  call void @keep_or_not(ptr null)
+  ret ptr %p
+}
+
+declare ptr @hand_back(ptr captures(ret: address, provenance))
+
+; expect: unproved
+define void @src_handed_back_for_poison(ptr captures(none) %p) {
+  %r = call align 8 ptr @hand_back(ptr %p)
+  call void @keep_or_not(ptr %r)
+  ret void
+}
+define void @tgt_handed_back_for_poison(ptr captures(none) %p) {
+  %r = call ptr @hand_back(ptr %p)
+  call void @keep_or_not(ptr %r)
+  ret void
+}

@@ -3,9 +3,21 @@
 #include "refine/align/graph/attributes.h"
 #include "refine/align/proof/proof.h"
 
+/* Poison captures nothing, but the pointer that the target has in its place may. */
+static bool may_capture_more(const Value *source, const Value *target)
+{
+    bool may = may_poison_more(source->attributes, target->attributes);
+    for (uint32_t i = 0; i < source->operand_count; i++)
+        may |= attributes_of_operand(target, i)->denied_captures != CAPTURE_ALL &&
+               may_poison_more(attributes_of_operand(source, i), attributes_of_operand(target, i));
+    return may;
+}
+
 bool repeats(Matcher *matcher, Knowledge *knowledge, const Node *source, const Node *target)
 {
-    bool holds = same_operation(&source->value, &target->value);
+    bool holds = same_operation(&source->value, &target->value) &&
+                 !(matcher->may_leak && node_is(source, OP_CALL) &&
+                   may_capture_more(&source->value, &target->value));
     for (uint32_t i = source->value.operand_count; holds && i--;)
         holds = refines(matcher, knowledge, node_operand(source, i), node_operand(target, i));
     return holds && (promises_no_more(&target->value, &source->value) ||
