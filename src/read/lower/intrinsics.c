@@ -77,7 +77,8 @@ KnownCallee classify_intrinsic(LLVMValueRef function)
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (word_among(base, length, rows[i].names))
             callee = rows[i].callee;
-    classify_vector_intrinsic(base, length, &callee);
+    if (!classify_vector_intrinsic(base, length, &callee))
+        classify_shift(base, length, &callee);
     if (callee.treatment != TREAT_AS_CALL)
         callee.kind = CALLEE_OPAQUE;
     return callee;
@@ -180,7 +181,9 @@ bool lower_intrinsic(Lowering *lowering, const KnownCallee *callee, Value *value
         return expand_intrinsic(lowering, callee, value);
     if (callee->treatment == TREAT_AS_MASKED)
         return become_masked(lowering, callee->opcode, value);
-    if (callee->treatment == TREAT_AS_VSCALE)
+    if (callee->treatment == TREAT_AS_SHIFT)
+        expand_shift(lowering, callee, value);
+    else if (callee->treatment == TREAT_AS_VSCALE)
         become_copy(value, vscale_constant(lowering, value->type));
     else if (callee->treatment == TREAT_AS_STEPS)
         become_copy(value, step_vector(lowering, value->type));

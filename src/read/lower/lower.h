@@ -128,6 +128,7 @@ typedef enum Treatment {
     TREAT_AS_VSCALE,
     TREAT_AS_STEPS,
     TREAT_AS_EXPANSION, /* a few operations, of which `opcode` is the main one */
+    TREAT_AS_SHIFT,     /* likewise, of a shift whose count may pass the width */
     TREAT_AS_CHOICE,    /* any one value, as a freeze of poison is */
     TREAT_AS_MASKED,    /* the opcode, on the lanes that the last operand enables */
     TREAT_AS_ALLOCATOR, /* a call, whose result has the size that its integer arguments ask for */
@@ -136,7 +137,7 @@ typedef enum Treatment {
 typedef struct KnownCallee {
     Treatment treatment;
     Opcode opcode;
-    unsigned expansion; /* which, as vectors.c numbers them */
+    unsigned expansion; /* which, as vectors.c or shifts.c numbers them */
     CalleeKind kind;
     StringFunction string_function;
     Allocator allocator;
@@ -157,6 +158,19 @@ bool classify_vector_intrinsic(const char *name, size_t length, KnownCallee *cal
 bool expand_intrinsic(Lowering *lowering, const KnownCallee *callee, Value *value);
 /* False for the operands on which an opcode of GROUP_VECTOR is not modelled. */
 bool admit_vector_operation(Lowering *lowering, const Value *value, Opcode opcode);
+const Value *splat_of(Lowering *lowering, const Type *type, uint64_t number);
+const Value *poison_of(Lowering *lowering, const Type *type);
+const Type *integer_vector(Lowering *lowering, uint32_t bits, uint32_t lanes);
+/* The operands are about to change places, so each takes its attributes with it. */
+void detach_attributes(Lowering *lowering, Value *value, uint32_t first);
+
+#define BECOME(lowering, value, op, ...)                                    \
+    become(lowering, value, op, COUNT_OF(((const Value *[]){__VA_ARGS__})), \
+           (const Value *[]){__VA_ARGS__})
+
+/* shifts.c. As for vectors.c. */
+bool classify_shift(const char *name, size_t length, KnownCallee *callee);
+void expand_shift(Lowering *lowering, const KnownCallee *callee, Value *value);
 
 /* attributes.c. `holder` is a function or a call; each adds to what is there. */
 /* False if the position has none that matter. */

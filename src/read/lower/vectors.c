@@ -1,5 +1,5 @@
-/* The vector-predicated intrinsics and the targets' own selects and shifts, which become plain
- * operations. */
+/* The vector-predicated intrinsics and the targets' own selects, which become plain operations on a
+ * mask. */
 #include "read/lower/lower.h"
 
 typedef enum Expansion {
@@ -10,8 +10,6 @@ typedef enum Expansion {
     EXPAND_MERGE,
     EXPAND_SHUFFLE,
     EXPAND_BLEND,
-    EXPAND_SHIFT, /* by a number, or by the low 64 bits of a vector */
-    EXPAND_LANE_SHIFT,
     EXPAND_SVE_SELECT,
     EXPAND_SVE_BITS,
     EXPAND_SVE_PATTERN,
@@ -52,33 +50,6 @@ static bool has_neutral_value(Opcode reduction)
     return opcode_info[step].group == GROUP_INTEGER || step == OP_FADD || step == OP_FMUL;
 }
 
-/* Such as x86.sse2.psrli.q and x86.avx512.psrav.w.256. */
-static bool classify_shift(const char *name, size_t length, KnownCallee *callee)
-{
-    static const struct {
-        const char *names;
-        Opcode opcode;
-    } shifts[] = {
-        {"psll pslli psllv", OP_SHL}, {"psrl psrli psrlv", OP_LSHR}, {"psra psrai psrav", OP_ASHR}};
-    size_t family = strlen("x86.");
-    if (length <= family)
-        return false;
-    family += strcspn(name + family, ".");
-    if (!word_among(name, family, "x86.sse2 x86.avx2 x86.avx512") || family >= length)
-        return false;
-    const char *stem = name + family + 1;
-    size_t size = strcspn(stem, ".");
-    for (size_t i = 0; i < COUNT_OF(shifts); i++) {
-        if (word_among(stem, size, shifts[i].names)) {
-            *callee = (KnownCallee){TREAT_AS_EXPANSION, shifts[i].opcode,
-                                    .expansion =
-                                        stem[size - 1] == 'v' ? EXPAND_LANE_SHIFT : EXPAND_SHIFT};
-            return true;
-        }
-    }
-    return false;
-}
-
 bool classify_vector_intrinsic(const char *name, size_t length, KnownCallee *callee)
 {
     KnownCallee known = {.treatment = TREAT_AS_EXPANSION};
@@ -102,7 +73,7 @@ bool classify_vector_intrinsic(const char *name, size_t length, KnownCallee *cal
             return true;
         }
     }
-    return classify_shift(name, length, callee);
+    return false;
 }
 
 static const Value *splat(Lowering *lowering, const Type *type, const Value *lane)
@@ -113,12 +84,12 @@ static const Value *splat(Lowering *lowering, const Type *type, const Value *lan
     return vector;
 }
 
-static const Value *splat_of(Lowering *lowering, const Type *type, uint64_t number)
+const Value *splat_of(Lowering *lowering, const Type *type, uint64_t number)
 {
     return splat(lowering, type, integer_constant(lowering, type->element, number));
 }
 
-static const Value *poison_of(Lowering *lowering, const Type *type)
+const Value *poison_of(Lowering *lowering, const Type *type)
 {
     return arena_copy(lowering->arena, &(Value){VALUE_POISON, .type = type}, sizeof(Value));
 }
@@ -187,8 +158,7 @@ static bool bears_on_value(const Attributes *given)
            given->align || given->dereferenceable || given->dereferenceable_or_null;
 }
 
-/* The operands are about to change places, so each takes its attributes with it. */
-static void detach_attributes(Lowering *lowering, Value *value, uint32_t first)
+void detach_attributes(Lowering *lowering, Value *value, uint32_t first)
 {
     for (uint32_t i = first; value->operand_attributes && i < value->operand_count; i++) {
         if (!bears_on_value(&value->operand_attributes[i]))
@@ -198,10 +168,6 @@ static void detach_attributes(Lowering *lowering, Value *value, uint32_t first)
         value->operands[i] = copy;
     }
 }
-
-#define BECOME(lowering, value, op, ...)                                    \
-    become(lowering, value, op, COUNT_OF(((const Value *[]){__VA_ARGS__})), \
-           (const Value *[]){__VA_ARGS__})
 
 static bool expand_access(Lowering *lowering, Opcode opcode, Value *value)
 {
@@ -276,7 +242,7 @@ static void expand_shuffle(Lowering *lowering, Opcode opcode, Value *value)
     value->operand_attributes = NULL;
 }
 
-static const Type *integer_vector(Lowering *lowering, uint32_t bits, uint32_t lanes)
+const Type *integer_vector(Lowering *lowering, uint32_t bits, uint32_t lanes)
 {
     return lower_type(lowering,
                       LLVMVectorType(LLVMIntTypeInContext(lowering->module->context, bits), lanes));
@@ -289,50 +255,6 @@ static const Value *blend_condition(Lowering *lowering, const Value *mask)
     const Type *bits = integer_vector(lowering, mask->type->element->bits, lanes);
     return compare(lowering, integer_vector(lowering, 1, lanes), HOLDS_IF_LESS | COMPARES_SIGNED,
                    EMIT(lowering, OP_BITCAST, bits, mask), splat_of(lowering, bits, 0));
-}
-
-static const Value *resized_integer(Lowering *lowering, const Type *type, const Value *value)
-{
-    uint32_t from = type_scalar(value->type)->bits, to = type_scalar(type)->bits;
-    return from == to ? value : EMIT(lowering, from < to ? OP_ZEXT : OP_TRUNC, type, value);
-}
-
-/* The one count of all lanes, or `most` if that is less. */
-static const Value *common_count(Lowering *lowering, const Type *type, const Value *count,
-                                 uint32_t most)
-{
-    const Value *first = integer_constant(lowering, integer_type(lowering, 64), 0);
-    if (count->type->kind == TYPE_VECTOR)
-        count = EMIT(lowering, OP_EXTRACTELEMENT, first->type,
-                     EMIT(lowering, OP_BITCAST, integer_vector(lowering, 64, 2), count), first);
-    count =
-        EMIT(lowering, OP_UMIN, count->type, count, integer_constant(lowering, count->type, most));
-    const Value *none = poison_of(lowering, type);
-    Value *all = EMIT(lowering, OP_SHUFFLEVECTOR, type,
-                      EMIT(lowering, OP_INSERTELEMENT, type, none,
-                           resized_integer(lowering, type->element, count), first),
-                      none);
-    all->index_count = type->lanes;
-    all->indices = NEW_ARRAY(lowering->arena, int32_t, type->lanes);
-    return all;
-}
-
-/* A count past the width shifts all bits out. Lanes of twice the width say so with one use of the
- * count, which may be undef. */
-static void expand_shift(Lowering *lowering, const KnownCallee *callee, Value *value)
-{
-    const Type *type = value->type;
-    bool is_signed = callee->opcode == OP_ASHR;
-    uint32_t most = type->element->bits - is_signed;
-    const Type *wide = is_signed ? type : integer_vector(lowering, 2 * most, type->lanes);
-    const Value *count = callee->expansion == EXPAND_SHIFT
-                             ? common_count(lowering, wide, value->operands[1], most)
-                             : resized_integer(lowering, wide,
-                                               EMIT(lowering, OP_UMIN, type, value->operands[1],
-                                                    splat_of(lowering, type, most)));
-    const Value *shifted = EMIT(lowering, callee->opcode, wide,
-                                resized_integer(lowering, wide, value->operands[0]), count);
-    BECOME(lowering, value, is_signed ? OP_BITCAST : OP_TRUNC, shifted);
 }
 
 /* All lanes, or a fixed number of them if there are so many. */
@@ -378,10 +300,6 @@ bool expand_intrinsic(Lowering *lowering, const KnownCallee *callee, Value *valu
         return true;
     case EXPAND_SELECT:
         expand_select(lowering, value);
-        return true;
-    case EXPAND_SHIFT:
-    case EXPAND_LANE_SHIFT:
-        expand_shift(lowering, callee, value);
         return true;
     case EXPAND_SHUFFLE:
         expand_shuffle(lowering, opcode, value);
