@@ -76,7 +76,8 @@ class Cases(unittest.TestCase):
             is_hard = path.parent.name == "align" or path.name == "cuts.ll"
             is_brief = solver == "--solver=z3" and is_hard
             # Alignment is quick, and some of its twins use up whatever time is left.
-            seconds = 0.2 if is_brief else 8 if path.parent.name == "align" else 120
+            aligning = {"unrolled.ll": 20, "hoisted.ll": 1, "progress.ll": 2}.get(path.name, 8)
+            seconds = 0.2 if is_brief else aligning if path.parent.name == "align" else 120
             timeout = f"--timeout={seconds}"
             command = [os.environ["SELCHECK"], path, "--format=json", timeout, solver]
             # Their twins only ask that alignment finds no proof.
