@@ -48,7 +48,7 @@ LIBS="$LIBS -pthread"
 AC_CHECK_FUNC([pthread_once], [], [AC_MSG_ERROR([POSIX threads are needed, and -pthread fails])])
 AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen is needed])])
 
-PKG_CHECK_MODULES([DEPS], [z3 gmp mpfr jansson])
+PKG_CHECK_MODULES([DEPS], [z3 gmp mpfr jansson zlib])
 PKG_CHECK_MODULES([HTTP], [libmicrohttpd >= 0.9.74])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

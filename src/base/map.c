@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#define GOLDEN_RATIO 0x9e3779b97f4a7c15ULL
+
 typedef struct MapSlot {
     uint64_t key, value;
     bool used;
@@ -11,7 +13,7 @@ typedef struct MapSlot {
 static MapSlot *slot_of(const Map *map, uint64_t key)
 {
     uint32_t mask = map->capacity - 1;
-    uint32_t at = (uint32_t)hash_mix(0, key) & mask;
+    uint32_t at = (uint32_t)(((key ^ key >> 32) * GOLDEN_RATIO) >> 32) & mask;
     while (map->slots[at].used && map->slots[at].key != key)
         at = (at + 1) & mask;
     return &map->slots[at];
@@ -53,7 +55,7 @@ static uint64_t hash_name(const char *name)
     uint64_t hash = hash_bytes(name + whole, size - whole), word;
     for (size_t at = 0; at < whole; at += sizeof word) {
         memcpy(&word, name + at, sizeof word);
-        hash = hash_mix(hash, word);
+        hash = (hash ^ hash >> 32 ^ word) * GOLDEN_RATIO;
     }
     return hash;
 }

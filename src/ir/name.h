@@ -5,12 +5,14 @@
 #include "base/arena.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* May it stand in a name without quotes? */
 static inline bool is_name_char(char c)
 {
-    return ((c | 32) >= 'a' && (c | 32) <= 'z') || (c >= '0' && c <= '9') || c == '.' || c == '_' ||
-           c == '-' || c == '$';
+    /* A bit for each of ASCII: $ - . and the digits; then the letters and _. */
+    static const uint64_t members[4] = {0x03ff601000000000, 0x07fffffe87fffffe};
+    return members[(unsigned char)c / 64] >> (unsigned char)c % 64 & 1;
 }
 
 /* After its sigil, and in quotes if it needs them. */

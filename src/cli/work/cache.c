@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/random.h>
 #include <unistd.h>
+#include <zlib.h>
 
 enum { SERIAL_DIGITS = 32, LONGEST_LINE = 4096 };
 
@@ -107,13 +108,14 @@ char *cache_key_of_texts(const Worker *worker, const char *const *texts)
 
 static char *entry_path(const Options *options, const char *key)
 {
-    return formatted("%s/%016llx", options->cache, hash_text(0, key));
+    size_t size = strlen(key);
+    return formatted("%s/%08lx%08zx", options->cache, crc32_z(0, (const Bytef *)key, size), size);
 }
 
-/* The checksum, the result and the key, each from the start of a line. */
+/* The result's checksum, the result and the key, each from the start of a line. */
 static char *entry_text(const char *key, const char *result)
 {
-    return formatted("%016llx\n%s\n%s", hash_text(hash_text(0, key), result), result, key);
+    return formatted("%016llx\n%s\n%s", hash_text(0, result), result, key);
 }
 
 static json_t *read_entry(const char *entry, const char *key)

@@ -13,12 +13,23 @@ static bool sees(const Lexer *lexer, char c)
     return lexer->at < lexer->end && *lexer->at == c;
 }
 
-static void skip_past(Lexer *lexer, const char *closer)
+static void count_lines_to(Lexer *lexer, const char *stop)
 {
-    size_t length = strlen(closer);
-    const char *found = memmem(lexer->at, (size_t)(lexer->end - lexer->at), closer, length);
-    for (const char *stop = found ? found + length : lexer->end; lexer->at < stop; lexer->at++)
-        lexer->line += *lexer->at == '\n';
+    for (const char *at = lexer->at; (at = memchr(at, '\n', (size_t)(stop - at))); at++)
+        lexer->line++;
+    lexer->at = stop;
+}
+
+static void skip_past_quote(Lexer *lexer)
+{
+    const char *found = memchr(lexer->at, '"', (size_t)(lexer->end - lexer->at));
+    count_lines_to(lexer, found ? found + 1 : lexer->end);
+}
+
+static void skip_past_comment(Lexer *lexer)
+{
+    const char *found = memmem(lexer->at, (size_t)(lexer->end - lexer->at), "*/", 2);
+    count_lines_to(lexer, found ? found + 2 : lexer->end);
 }
 
 static void skip_space(Lexer *lexer)
@@ -33,7 +44,7 @@ static void skip_space(Lexer *lexer)
             lexer->at = newline ? newline : lexer->end;
         } else if (c == '/' && lexer->at + 1 < lexer->end && lexer->at[1] == '*') {
             lexer->at += 2;
-            skip_past(lexer, "*/");
+            skip_past_comment(lexer);
         } else {
             return;
         }
@@ -42,8 +53,10 @@ static void skip_space(Lexer *lexer)
 
 static inline void skip_while(Lexer *lexer, bool (*belongs)(char))
 {
-    while (lexer->at < lexer->end && belongs(*lexer->at))
-        lexer->at++;
+    const char *at = lexer->at, *end = lexer->end;
+    while (at < end && belongs(*at))
+        at++;
+    lexer->at = at;
 }
 
 static TokenKind scan_name(Lexer *lexer, TokenKind kind)
@@ -51,9 +64,11 @@ static TokenKind scan_name(Lexer *lexer, TokenKind kind)
     const char *start = lexer->at;
     if (kind != TOKEN_METADATA && sees(lexer, '"')) {
         lexer->at++;
-        skip_past(lexer, "\"");
+        skip_past_quote(lexer);
+    } else if (start < lexer->end && is_digit(*start)) {
+        skip_while(lexer, is_digit);
     } else {
-        skip_while(lexer, start < lexer->end && is_digit(*start) ? is_digit : is_name_char);
+        skip_while(lexer, is_name_char);
     }
     return lexer->at == start ? TOKEN_PUNCTUATION : kind;
 }
@@ -81,7 +96,7 @@ static TokenKind scan(Lexer *lexer)
     case '$':
         return label_or(lexer, scan_name(lexer, TOKEN_COMDAT));
     case '"':
-        skip_past(lexer, "\"");
+        skip_past_quote(lexer);
         return label_or(lexer, TOKEN_STRING);
     case '(':
     case '[':
@@ -127,15 +142,25 @@ void lexer_skip_group(Lexer *lexer, char opening)
         lexer_next(lexer);
 }
 
+static bool is_one_plain_line(const char *text, size_t length)
+{
+    return length && *text != ' ' && text[length - 1] != ' ' && !strpbrk(text, "\t\n;/") &&
+           !strstr(text, "  ");
+}
+
 const char *lexer_text(Arena *arena, Lexer lexer)
 {
-    char *text = arena_alloc(arena, (size_t)(lexer.end - lexer.at) + 1), *out = text;
+    size_t length = (size_t)(lexer.end - lexer.at);
+    char *text = arena_strndup(arena, lexer.at, length), *out = text;
+    if (is_one_plain_line(text, length))
+        return text;
     const char *previous_end = NULL;
     for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END; previous_end = token.end) {
         if (previous_end && token.start != previous_end)
             *out++ = ' ';
         out = mempcpy(out, token.start, token_length(token));
     }
+    *out = '\0';
     return text;
 }
 
@@ -161,10 +186,9 @@ Token lexer_next_meaningful(Lexer *lexer)
 
 bool word_among(const char *word, size_t length, const char *words)
 {
-    const char *end = words + strlen(words);
-    for (const char *at = words; length && (at = memmem(at, (size_t)(end - at), word, length));
-         at++)
-        if ((at == words || at[-1] == ' ') && (at + length == end || at[length] == ' '))
+    for (const char *at = words; length && *at; at++)
+        if (*at == *word && (at == words || at[-1] == ' ') && strnlen(at, length) == length &&
+            memcmp(at, word, length) == 0 && (!at[length] || at[length] == ' '))
             return true;
     return false;
 }
@@ -176,9 +200,10 @@ bool token_among(Token token, const char *words)
 
 const char *token_name(Arena *arena, Token token)
 {
-    char *name = arena_alloc(arena, token_length(token) + 1), *out = name;
-    const char *at = token.start;
-    *out++ = *at++;
+    char *name = arena_strndup(arena, token.start, token_length(token)), *out = name + 1;
+    const char *at = token.start + 1;
+    if (!*name || (*out != '0' && !strpbrk(out, "\"\\")))
+        return name;
     while (at + 1 < token.end && *at == '0')
         at++;
     for (; at < token.end; at++) {
@@ -191,5 +216,6 @@ const char *token_name(Arena *arena, Token token)
             *out++ = *at;
         }
     }
+    *out = '\0';
     return name;
 }
