@@ -4,7 +4,6 @@
 #include "ir/same.h"
 #include "refine/align/graph/attributes.h"
 #include "refine/align/promote/promote.h"
-#include "refine/align/walk/pairing.h"
 #include "refine/align/walk/walk.h"
 
 static bool can_be(const Global *ours, const Global *theirs)
@@ -102,7 +101,6 @@ static bool captures_alike(Matcher *matcher, const Function *source, const Funct
 
 static Alignment align_as_given(Matcher *matcher, const Function *source, const Function *target)
 {
-    Arena *arena = matcher->graph->arena;
     matcher->assumes = 0;
     matcher->graph->has_placed_errno = false;
     const Survey *ours = survey_function(matcher->graph, source, SOURCE, false);
@@ -111,52 +109,14 @@ static Alignment align_as_given(Matcher *matcher, const Function *source, const 
         ours = survey_function(matcher->graph, source, SOURCE, true);
         theirs = survey_function(matcher->graph, target, TARGET, true);
     }
-    Walk walk = {arena,
-                 matcher->graph,
-                 matcher,
-                 {ours, theirs},
-                 .float_makers = {.arena = arena},
-                 .selectors = {.arena = arena},
-                 .failed_guesses = {.arena = arena},
-                 .hulls = {.arena = arena},
-                 .resumptions = {.arena = arena}};
-    if (!captures_no_more(walk.surveys[SOURCE], walk.surveys[TARGET]) ||
-        !captures_alike(matcher, source, target))
+    if (!captures_no_more(ours, theirs) || !captures_alike(matcher, source, target))
         return (Alignment){0};
-    walk.have_same_shape = walk.surveys[SOURCE]->branch_count == walk.surveys[TARGET]->branch_count;
-    walk.partners = pair_allocas(arena, walk.surveys[SOURCE], walk.surveys[TARGET]);
-    walk.heirs = count_heirs(arena, walk.surveys[SOURCE], walk.surveys[TARGET]);
-    walk.is_in_lockstep = walk.have_same_shape && source->block_count == target->block_count;
-    bool is_proved = walk_functions(&walk);
-    if (!is_proved && walk.has_seen_rotation) {
-        walk.doubts_rotation = true;
-        is_proved = walk_functions(&walk);
-        walk.doubts_rotation = false;
-    }
-    if (!is_proved && walk.has_tied_one_side && walk.have_same_shape) {
-        Map failed_guesses = walk.failed_guesses;
-        walk.failed_guesses = (Map){.arena = arena};
-        walk.ties_only_across = true;
-        is_proved = walk_functions(&walk);
-        walk.ties_only_across = false;
-        walk.failed_guesses = failed_guesses;
-    }
-    if (!is_proved && walk.has_plain_cut) {
-        walk.guesses_bounds = true;
-        is_proved = walk_functions(&walk);
-    }
-    if (!is_proved && ours->headers.count && !is_out_of_time(matcher)) {
-        walk.guesses_bounds = matcher->graph->trusts_comparisons = true;
-        walk.failed_guesses = walk.hulls = (Map){.arena = arena};
-        is_proved = walk_functions(&walk);
-        matcher->graph->trusts_comparisons = false;
-        matcher->assumes |= is_proved ? assuming(ASSUME_COMPARED_NOT_UNDEF) : 0;
-    }
+    const Walk *walk = try_walks(matcher, ours, theirs);
     matcher->assumes |= matcher->graph->has_placed_errno ? assuming(ASSUME_ERRNO_ALONE) : 0;
     unsigned line = matcher->suspect ? matcher->suspect->value.line : 0;
-    return (Alignment){is_proved, matcher->assumes,
-                       line || !walk.stuck ? line : next_instruction(walk.stuck, SOURCE)->line,
-                       walk.lone_site};
+    return (Alignment){!walk->stuck, matcher->assumes,
+                       line || !walk->stuck ? line : next_instruction(walk->stuck, SOURCE)->line,
+                       walk->lone_site};
 }
 
 static uint32_t count_allocas(const Function *function)

@@ -302,7 +302,8 @@ void branch_together(Walk *walk, Path *path)
 {
     if (fork_in_step(walk, path, false) || fork_in_step(walk, path, true))
         return;
-    if (decide_branch(walk, path, TARGET))
+    if (is_ahead(walk, path, SOURCE) ? branch_alone(walk, path, TARGET)
+                                     : decide_branch(walk, path, TARGET))
         return;
     if (!walk->is_in_lockstep || next_instruction(path, SOURCE)->opcode == OP_SWITCH ||
         next_instruction(path, TARGET)->opcode == OP_SWITCH)

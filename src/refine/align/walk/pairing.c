@@ -8,14 +8,14 @@ typedef VEC(const Value *) Allocas;
 
 /* An inliner puts allocas in an order of its own, but their lifetimes start in that of the calls.
  */
-static Allocas allocas_of(Arena *arena, const Survey *survey)
+static Allocas allocas_of(Arena *arena, const Survey *survey, bool as_declared)
 {
     Allocas allocas = {0};
     bool *is_listed = NEW_ARRAY(arena, bool, survey->function->value_count);
     FOR_EACH_INSTRUCTION (survey->function, user) {
         const Value *alloca = user->opcode == OP_LIFETIME_START ? user->operands[0] : user;
         if (is_static_alloca(alloca) && !is_listed[alloca->id] &&
-            (alloca != user || !survey->has_start[alloca->id])) {
+            (as_declared || alloca != user || !survey->has_start[alloca->id])) {
             is_listed[alloca->id] = true;
             VEC_PUSH(arena, allocas, alloca);
         }
@@ -50,10 +50,12 @@ static const uint64_t *roles_of(Arena *arena, const Function *function)
 
 typedef enum Likeness { LIKE_IN_NAME, LIKE_IN_ROLE, LIKE_IN_SIZE, LIKENESS_COUNT } Likeness;
 
-const Value **pair_allocas(Arena *arena, const Survey *source, const Survey *target)
+const Value **pair_allocas(Arena *arena, const Survey *source, const Survey *target,
+                           bool as_declared)
 {
     const Value **partners = NEW_ARRAY(arena, const Value *, target->function->value_count);
-    Allocas ours = allocas_of(arena, source), theirs = allocas_of(arena, target);
+    Allocas ours = allocas_of(arena, source, as_declared),
+            theirs = allocas_of(arena, target, as_declared);
     const uint64_t *our_roles = roles_of(arena, source->function),
                    *their_roles = roles_of(arena, target->function);
     for (Likeness by = 0; by < LIKENESS_COUNT; by++) {
@@ -223,4 +225,49 @@ const uint32_t *count_heirs(Arena *arena, const Survey *source, const Survey *ta
         heirs[source->headers.items[best]->index]++;
     }
     return heirs;
+}
+
+/* 0 for a block that only jumps, as there are many such. */
+static uint64_t contents_of(const Block *block)
+{
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < block->instruction_count; i++) {
+        const Value *instruction = block->instructions[i];
+        if (instruction->opcode != OP_PHI && instruction->block_count != 1)
+            hash = hash_mix(hash, feature_of(instruction));
+    }
+    return hash;
+}
+
+typedef struct AlikeBlocks {
+    VEC(const Block *) of_other;
+    uint32_t count, paired; /* of the one function's */
+} AlikeBlocks;
+
+static AlikeBlocks *blocks_like(Map *groups, const Block *block)
+{
+    uint64_t key = contents_of(block);
+    if (!map_get(groups, key))
+        map_put(groups, key, (uintptr_t)NEW(groups->arena, AlikeBlocks));
+    return (AlikeBlocks *)(uintptr_t)map_get(groups, key);
+}
+
+/* Blocks that look alike are paired in their order, if each function has as many. */
+const Block **pair_blocks(Arena *arena, const Survey *one, const Survey *other)
+{
+    const Block **partners = NEW_ARRAY(arena, const Block *, one->function->block_count);
+    Map groups = {.arena = arena};
+    for (uint32_t rank = 0; rank < other->function->block_count; rank++) {
+        AlikeBlocks *alike = blocks_like(&groups, other->by_rank[rank]);
+        VEC_PUSH(arena, alike->of_other, other->by_rank[rank]);
+    }
+    for (uint32_t rank = 0; rank < one->function->block_count; rank++)
+        blocks_like(&groups, one->by_rank[rank])->count++;
+    for (uint32_t rank = 0; rank < one->function->block_count; rank++) {
+        const Block *block = one->by_rank[rank];
+        AlikeBlocks *alike = blocks_like(&groups, block);
+        if (alike->count == alike->of_other.count && contents_of(block))
+            partners[block->index] = alike->of_other.items[alike->paired++];
+    }
+    return partners;
 }

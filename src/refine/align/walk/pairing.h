@@ -1,12 +1,16 @@
-/* Guesses which of the target's allocas and loops are which of the source's. */
+/* Guesses which of the target's allocas, loops and blocks are which of the source's. */
 #ifndef SELCHECK_REFINE_ALIGN_WALK_PAIRING_H
 #define SELCHECK_REFINE_ALIGN_WALK_PAIRING_H
 
 #include "refine/align/walk/survey.h"
 
-/* For each of the target's allocas, by value, one of the source's that it can be; or NULL. */
-const Value **pair_allocas(Arena *arena, const Survey *source, const Survey *target);
+/* For each of the target's allocas, by value, one of the source's that it can be; or NULL. Those
+ * that look alike are paired in the order in which they are declared, or else begin their lives. */
+const Value **pair_allocas(Arena *arena, const Survey *source, const Survey *target,
+                           bool as_declared);
 /* By the index of a header of the source: how many loops of the target seem to come from it. */
 const uint32_t *count_heirs(Arena *arena, const Survey *source, const Survey *target);
+/* By the index of a block of one function: the block of the other that does the same, or NULL. */
+const Block **pair_blocks(Arena *arena, const Survey *one, const Survey *other);
 
 #endif

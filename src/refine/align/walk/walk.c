@@ -215,6 +215,11 @@ static bool is_branch(const Value *instruction)
     return instruction->opcode == OP_BR || instruction->opcode == OP_SWITCH;
 }
 
+static bool is_jump(const Value *instruction)
+{
+    return instruction->opcode == OP_BR && !instruction->operand_count;
+}
+
 bool step_source_alone(Walk *walk, Path *path)
 {
     const Value *next = next_instruction(path, SOURCE);
@@ -316,7 +321,11 @@ static bool move_freely(Walk *walk, Path *path)
     Side first = path->history.pending[TARGET].count ? SOURCE : TARGET;
     if (first == SOURCE && is_awaited(walk, path, TARGET))
         first = TARGET;
+    if (walk->landmarks[SOURCE] && is_jump(next_instruction(path, !first)))
+        first = !first;
     for (Side side = first, turn = 0; turn < SIDES; turn++, side = !side) {
+        if (is_level_with_join(walk, path, side))
+            continue;
         if (advance(walk, path, side))
             return true;
         if (is_awaited(walk, path, side)) {
@@ -352,6 +361,25 @@ static bool forks_for_selects(Walk *walk, Path *path)
     return map_get(&walk->selectors, condition->id) && branch_alone(walk, path, SOURCE);
 }
 
+/* One side waits at a join until the other has got to the block that does the same. Else it would
+ * run on once for each of the paths that meet there. */
+static bool closes_up(Walk *walk, Path *path)
+{
+    bool awaits[SIDES];
+    for (Side side = SOURCE; side < SIDES; side++)
+        awaits[side] = path->cursors[side].waits && is_ahead(walk, path, side);
+    if (awaits[SOURCE] == awaits[TARGET])
+        return false;
+    if (awaits[TARGET])
+        return step_source_alone(walk, path);
+    if (path->cursors[TARGET].waits) {
+        release(walk, path, TARGET);
+        return true;
+    }
+    return is_branch(next_instruction(path, TARGET)) &&
+           (take_known_branch(walk, path, TARGET) || branch_alone(walk, path, TARGET));
+}
+
 static void step(Walk *walk, Path *path)
 {
     if (is_lone(walk->region->cut)) {
@@ -366,7 +394,7 @@ static void step(Walk *walk, Path *path)
         return;
     } else if (path->cursors[SOURCE].waits || path->cursors[TARGET].waits) {
         if (!follows_known_branch(walk, path) && !passes_heirs(walk, path) &&
-            !forks_for_selects(walk, path))
+            !forks_for_selects(walk, path) && !closes_up(walk, path))
             release(walk, path, side_to_release(walk, path));
     } else if (!step_blocked(walk, path)) {
         give_up(walk, path);

@@ -63,6 +63,8 @@ typedef struct Walk {
     const uint32_t *heirs;  /* of the source's loops */
     bool have_same_shape;   /* the two have as many branches, which are then likely to match */
     bool is_in_lockstep;    /* and as many blocks, so that a branch must match */
+    /* By block: one of the other function, for which a side that stands at a join waits. */
+    const Block **landmarks[SIDES];
     Region *region;
     uint32_t cut_count;
     Map float_makers; /* by node, the target's instruction */
@@ -105,6 +107,9 @@ static inline Recall recall_on(Walk *walk, Path *path)
                     point_of(path)};
 }
 
+/* tries.c. A walk that is not stuck, if there is any. */
+const Walk *try_walks(Matcher *matcher, const Survey *source, const Survey *target);
+
 /* walk.c. Each function that takes a path goes on with it: it is queued again, or has ended. */
 /* Does every path end well? */
 bool walk_functions(Walk *walk);
@@ -145,6 +150,12 @@ Hazards joined_hazards(Walk *walk, Hazards a, Hazards b, const Node *gate);
 void drop_matched_hazards(Walk *walk, Path *path);
 bool discharge_hazards(Walk *walk, Path *path);
 void discharge_hazards_ahead(Walk *walk, Path *path);
+
+/* landmarks.c */
+/* Has the other side yet to get to the block that does what this one's does? */
+bool is_ahead(const Walk *walk, const Path *path, Side side);
+/* Does the other side wait at a join, with the same instructions before it? */
+bool is_level_with_join(const Walk *walk, const Path *path, Side side);
 
 /* branch.c */
 /* If its outcome is plain. */
