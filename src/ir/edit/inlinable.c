@@ -53,19 +53,32 @@ static bool has_bundle(const Value *call)
     return strstr(call->call->signature, " [\"");
 }
 
+bool fits_call(const Value *call, const Function *callee)
+{
+    bool fits = !has_bundle(call) && callee->parameter_count == call->operand_count &&
+                type_equal(callee->result_type, call->type);
+    for (uint32_t i = 0; fits && i < callee->parameter_count; i++) {
+        const Attributes *parameter = attributes_or_none(callee->parameters[i]->attributes);
+        fits = (!parameter->byval || parameter->align) &&
+               parameter->byval == attributes_of_operand(call, i)->byval &&
+               type_equal(callee->parameters[i]->type, call->operands[i]->type);
+    }
+    return fits;
+}
+
+/* The caller's variable arguments are out of reach of a callee that has no va_start. */
+static bool may_share_frame(const Function *caller, const Function *callee)
+{
+    return same_text(callee->frame, caller->frame) ||
+           (!callee->frame && same_text(caller->frame, "..."));
+}
+
 bool can_inline(const Function *caller, const Value *call, const Function *callee, bool has_handler)
 {
-    bool can = !has_bundle(call) && callee->parameter_count == call->operand_count &&
-               type_equal(callee->result_type, call->type) && !callee->scalable &&
-               !callee->reads_vscale && !callee->masks_division &&
+    bool can = fits_call(call, callee) && !callee->scalable && !callee->reads_vscale &&
+               !callee->masks_division &&
                callee->null_pointer_is_valid == caller->null_pointer_is_valid &&
-               same_text(callee->frame, caller->frame);
-    for (uint32_t i = 0; can && i < callee->parameter_count; i++) {
-        const Attributes *parameter = attributes_or_none(callee->parameters[i]->attributes);
-        can = (!parameter->byval || parameter->align) &&
-              parameter->byval == attributes_of_operand(call, i)->byval &&
-              type_equal(callee->parameters[i]->type, call->operands[i]->type);
-    }
+               may_share_frame(caller, callee);
     FOR_EACH_INSTRUCTION (callee, user)
         can &= !needs_own_frame(user) &&
                !(has_handler && user->opcode == OP_CALL &&

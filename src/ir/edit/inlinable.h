@@ -13,6 +13,8 @@ bool calls_known_address(const Value *call);
 Value made_direct(Arena *arena, Value call);
 /* Of a constant size, and in the entry block. */
 bool is_fixed_alloca(const Value *value);
+/* Does the call pass just what the callee takes? */
+bool fits_call(const Value *call, const Function *callee);
 /* With a handler for what the callee throws, that may have no landing pads of its own. */
 bool can_inline(const Function *caller, const Value *call, const Function *callee,
                 bool has_handler);

@@ -33,6 +33,7 @@ typedef struct Inliner {
     uint64_t value_count, most_values;
     uint32_t depth, copy_count;
     bool has_failed;
+    CaptureFinder captures;
 } Inliner;
 
 /* Where the calls in an invoked callee go when they unwind. */
@@ -521,7 +522,7 @@ static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody 
                 ? copied_argument(inliner, &frame, call->operands[i], parameter)
                 : with_attributes(inliner, call->operands[i], attributes_of_operand(call, i));
     }
-    frame.scopes = open_scopes(builder, call, body, frame.place);
+    frame.scopes = open_scopes(builder, call, body, frame.place, &inliner->captures);
     /* That the caller must make progress says nothing of its callees' loops. */
     if (!body->effects.mustprogress && !body->effects.willreturn &&
         may_cycle_through(body, 0, body->block_count))
@@ -550,6 +551,15 @@ static const Value *inline_call(Inliner *inliner, const Value *call, CalleeBody 
     return with_attributes(inliner, result, attributes_or_none(call->attributes));
 }
 
+/* Of a function that the target still calls, the linker may take another copy, which does more. */
+static const Function *body_of_dropped(void *context, const Value *call)
+{
+    Inliner *inliner = context;
+    return is_of_definition(call) && !callee_of(inliner, call)->kept.count
+               ? inliner->body_of(inliner->context, name_of_callee(call))
+               : NULL;
+}
+
 const Function *inline_dropped_calls(Arena *arena, const Function *source, const Function *target,
                                      const Map *taken, uint64_t most_values, BodyOf *body_of,
                                      void *context)
@@ -562,6 +572,7 @@ const Function *inline_dropped_calls(Arena *arena, const Function *source, const
                        .global_names = name_map(arena),
                        .taken = taken,
                        .most_values = most_values};
+    inliner.captures = (CaptureFinder){arena, body_of_dropped, &inliner, .kept.arena = arena};
     FunctionBuilder *builder = &inliner.builder;
     FOR_EACH_INSTRUCTION (target, call)
         if (is_of_definition(call))

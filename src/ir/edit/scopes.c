@@ -1,7 +1,6 @@
 #include "ir/edit/scopes.h"
 
 #include "base/map.h"
-#include "ir/analysis/origins.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -20,7 +19,7 @@ struct FrameScopes {
     Origins noalias; /* the parameters that have a scope */
     Scope *of_parameters;
     const Origins *origins;
-    Origins *captured; /* by value: the parameters that may have been captured before it */
+    const Origins *captured;
 };
 
 static const char *new_identity(FrameScopes *frame, const char *kind, uint32_t index)
@@ -95,28 +94,6 @@ static void declare_own_scopes(FunctionBuilder *builder, FrameScopes *frame)
     }
 }
 
-static void find_captures(FrameScopes *frame)
-{
-    const Function *callee = frame->callee;
-    Origins *on_entry = NEW_ARRAY(frame->arena, Origins, callee->block_count), so_far = 0;
-    frame->captured = NEW_ARRAY(frame->arena, Origins, callee->value_count);
-    for (bool has_grown = true; has_grown;) {
-        has_grown = false;
-        FOR_EACH_INSTRUCTION (callee, user) {
-            so_far = user == user->block->instructions[0] ? on_entry[user->block->index] : so_far;
-            frame->captured[user->id] = so_far;
-            for (uint32_t i = 0; i < user->operand_count; i++) {
-                Origins given = origins_of(frame->origins, user->operands[i]) & ORIGIN_PARAMETERS;
-                so_far |= given && (captured_by(user, i) & CAPTURE_PROVENANCE) ? given : 0;
-            }
-            for (uint32_t i = 0; user->opcode != OP_PHI && i < user->block_count; i++) {
-                has_grown |= so_far & ~on_entry[user->blocks[i]->index];
-                on_entry[user->blocks[i]->index] |= so_far;
-            }
-        }
-    }
-}
-
 static Origins used_parameters(const Function *function)
 {
     Origins used = 0;
@@ -149,7 +126,7 @@ static void declare_parameters(FunctionBuilder *builder, FrameScopes *frame, con
 }
 
 FrameScopes *open_scopes(FunctionBuilder *builder, const Value *call, const Function *callee,
-                         ScopeSite site)
+                         ScopeSite site, CaptureFinder *finder)
 {
     FrameScopes *frame = NEW(builder->arena, FrameScopes);
     *frame = (FrameScopes){builder->arena,
@@ -170,7 +147,7 @@ FrameScopes *open_scopes(FunctionBuilder *builder, const Value *call, const Func
     }
     if (frame->noalias || frame->outer) {
         frame->origins = find_origins(frame->arena, callee);
-        find_captures(frame);
+        frame->captured = find_captures(finder, callee, frame->origins);
     }
     if (site.may_repeat)
         declare_own_scopes(builder, frame);

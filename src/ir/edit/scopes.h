@@ -4,6 +4,7 @@
 #define SELCHECK_IR_EDIT_SCOPES_H
 
 #include "ir/edit/builder.h"
+#include "ir/edit/captures.h"
 
 typedef struct FrameScopes FrameScopes;
 
@@ -17,7 +18,7 @@ typedef struct ScopeSite {
 
 /* Emits the declarations. */
 FrameScopes *open_scopes(FunctionBuilder *builder, const Value *call, const Function *callee,
-                         ScopeSite site);
+                         ScopeSite site, CaptureFinder *finder);
 /* Gives the copy of one of the callee's instructions its scopes. */
 void set_scopes(FrameScopes *frame, const Value *original, Metadata *metadata);
 

@@ -123,6 +123,31 @@ bool asks_only_access(const Value *operation, uint64_t size)
     return true;
 }
 
+bool has_usual_attributes(const Value *user, bool null_is_valid)
+{
+    for (uint32_t i = 0; user->operand_attributes && i < user->operand_count; i++) {
+        const Attributes *given = &user->operand_attributes[i];
+        bool is_marker = user->opcode == OP_LIFETIME_START || user->opcode == OP_LIFETIME_END;
+        Attributes usual = {.noundef = true,
+                            .nonnull = !null_is_valid && !user->operands[i]->type->address_space,
+                            .noalias = user->opcode == OP_MEMCPY,
+                            .nofree = true,
+                            .denied_access = is_marker ? 0
+                                             : i       ? ACCESS_WRITE
+                                                       : ACCESS_READ,
+                            .denied_captures = CAPTURE_ALL,
+                            .denied_return_captures = CAPTURE_ALL};
+        if (!is_marker) {
+            usual.align = given->align;
+            usual.dereferenceable = given->dereferenceable;
+            usual.dereferenceable_or_null = given->dereferenceable_or_null;
+        }
+        if (!attributes_are_implied(value_attributes, given, &usual))
+            return false;
+    }
+    return true;
+}
+
 uint64_t operand_alignment(const Value *operation, uint32_t operand)
 {
     uint64_t align =
@@ -140,6 +165,13 @@ bool may_capture(const Value *call, uint32_t operand)
     const Attributes *passed = call->operand_attributes ? &call->operand_attributes[operand] : NULL;
     return !passed || passed->returned ||
            (CAPTURE_PROVENANCE & ~(passed->denied_captures & passed->denied_return_captures));
+}
+
+bool may_only_return(const Value *call, uint32_t operand)
+{
+    return call->opcode == OP_CALL && call->type->kind == TYPE_POINTER &&
+           call->operands[operand]->type->kind == TYPE_POINTER && may_capture(call, operand) &&
+           !(CAPTURE_PROVENANCE & ~attributes_of_operand(call, operand)->denied_captures);
 }
 
 bool is_only_read(const Value *call, uint32_t operand)

@@ -24,11 +24,16 @@ bool same_lasting_attributes(const Attributes *a, const Attributes *b);
 bool has_only_lasting(const Attributes *attributes);
 /* Of memset or memcpy: its attributes ask for no more than an aligned access of that size. */
 bool asks_only_access(const Value *operation, uint64_t size);
+/* Of an access or a lifetime marker: but for sizes and alignments, its attributes follow from what
+ * it does. */
+bool has_usual_attributes(const Value *user, bool null_is_valid);
 uint64_t operand_alignment(const Value *operation, uint32_t operand);
 bool has_noalias(const Attributes *attributes);
 bool limits_captures(const Attributes *attributes);
 /* In a way that lets it be accessed, which its address alone does not. */
 bool may_capture(const Value *call, uint32_t operand);
+/* The call may capture it, but only in the pointer that it gives. */
+bool may_only_return(const Value *call, uint32_t operand);
 
 /* The callee writes nothing through it, and keeps no copy that it could write through. */
 bool is_only_read(const Value *call, uint32_t operand);

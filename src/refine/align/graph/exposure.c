@@ -15,7 +15,7 @@ struct Exposure {
 bool passes_on(const Value *user, uint32_t index)
 {
     return user->opcode == OP_PHI || (user->opcode == OP_GEP && !index) ||
-           (user->opcode == OP_SELECT && index);
+           (user->opcode == OP_SELECT && index) || may_only_return(user, index);
 }
 
 bool exposes_operand(const Value *user, uint32_t index)
@@ -33,7 +33,7 @@ bool exposes_operand(const Value *user, uint32_t index)
     case OP_STORE:
         return !index;
     case OP_CALL:
-        return may_capture(user, index);
+        return may_capture(user, index) && !may_only_return(user, index);
     default:
         return !passes_on(user, index);
     }

@@ -4,7 +4,7 @@
 
 #include "refine/align/graph/graph.h"
 
-/* Is the result a pointer into the object of that operand? */
+/* May the result be a pointer into the object of that operand? */
 bool passes_on(const Value *user, uint32_t index);
 /* May that use lead others to the object of the operand? */
 bool exposes_operand(const Value *user, uint32_t index);

@@ -418,7 +418,11 @@ const Node *record_load(const Recall *recall, Side side, const Node *load)
     bool *is_repeated = NEW(lookup.graph->arena, bool);
     *is_repeated = value;
     if (!value)
-        value = node_obtained(lookup.graph, type, NULL, recall->point);
+        value = node_obtained(lookup.graph, type,
+                              holds_no_null(lookup.graph, &place, type)
+                                  ? with_nonnull(lookup.graph->arena, NULL)
+                                  : NULL,
+                              recall->point);
     add_record(lookup.graph->arena, recall->history,
                (Record){RECORD_READ, .side = side, .operation = load, .place = place,
                         .value = is_own ? NULL : value, .is_repeated = is_repeated,
@@ -430,7 +434,8 @@ const Node *record_load(const Recall *recall, Side side, const Node *load)
 static bool only_reads(const Record *record, const Record *end, int *records_left)
 {
     for (; record != end; record = record->previous) {
-        if (--*records_left < 0 || record->kind == RECORD_WRITE || record->kind == RECORD_LOOP ||
+        if (--*records_left < 0 || record->kind == RECORD_WRITE ||
+            (record->kind == RECORD_LOOP && record->iterations->may_write) ||
             (record->kind == RECORD_CALL && operation_may_write(&record->operation->value)))
             return false;
         for (int i = 0; record->kind == RECORD_JOIN && i < 2; i++)
@@ -457,6 +462,9 @@ const Node *recall_sunk_call(const Recall *recall, const Node *call)
     int records_left = recall->history->pending[TARGET].count ? 0 : RECORDS_LOOKED_AT;
     for (const Record *record = recall->history->last;
          record && only_reads(record, record->previous, &records_left); record = record->previous) {
+        /* Each round would make the call again. */
+        if (record->kind == RECORD_LOOP && !record->iterations->is_complete)
+            return NULL;
         if (record->kind == RECORD_CALL && record->is_repeated &&
             repeats(recall->matcher, recall->knowledge, record->operation, call)) {
             recall->matcher->assumes |= *record->is_repeated ? assuming(ASSUME_REPEATABLE_CALL) : 0;

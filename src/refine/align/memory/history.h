@@ -26,6 +26,7 @@ typedef struct Spared {
 typedef struct Iterations {
     uint32_t newest; /* of the nodes from before the loop */
     uint64_t key;
+    bool may_write; /* by the instructions of the target's loop */
     VEC(Spared) spared;
     Records ends;     /* the histories of the paths that go round */
     bool is_complete; /* all of those are known */

@@ -44,5 +44,7 @@ bool call_spares(const Knowledge *knowledge, const Node *call, const JointPoint 
 
 /* constants.c. NULL unless the place is a known part of a constant. */
 const Node *constant_at(Graph *graph, const Place *place, const Type *type, bool big_endian);
+/* Is it one of the entries of a constant table, which are all addresses of globals? */
+bool holds_no_null(Graph *graph, const Place *place, const Type *type);
 
 #endif

@@ -35,6 +35,39 @@ static bool may_initialize(const Recall *recall, const Record *write)
            target->effects.denied[LOCATION_OTHER] == ACCESS_READ;
 }
 
+static bool leaves_alone(const Record *record, const Place *place)
+{
+    if (record->kind == RECORD_WRITE)
+        return places_apart(&record->place, place);
+    for (int i = 0; record->kind == RECORD_JOIN && i < 2; i++)
+        for (const Record *arm = record->arms[i]; arm != record->previous; arm = arm->previous)
+            if (!leaves_alone(arm, place))
+                return false;
+    return record->kind == RECORD_READ || record->kind == RECORD_JOIN;
+}
+
+/* The last record that bears on the place, if that is a write; or NULL. */
+static const Record *last_write_to(const Recall *recall, Place place)
+{
+    place.access = NULL;
+    int left = RECORDS_LOOKED_AT;
+    for (const Record *record = recall->history->last; record && left--; record = record->previous)
+        if (!leaves_alone(record, &place))
+            return record->kind == RECORD_WRITE ? record : NULL;
+    return NULL;
+}
+
+/* Both have set those bytes so already. */
+static bool is_needless_memset(const Recall *recall, const Record *write)
+{
+    const Record *last = last_write_to(recall, write->place);
+    const Node *byte = node_operand(write->operation, 1);
+    Graph *graph = recall->matcher->graph;
+    return last && node_is(last->operation, OP_MEMSET) && writes_only(graph, last, byte) &&
+           writes_only(graph, write, byte) && write_covers(last, write) &&
+           !may_leave_stricter_type(recall, write);
+}
+
 /* The source can do no more with an object that it has ended, or with bytes that are refined by
  * those which were there. */
 static bool is_needless(const Recall *recall, uint32_t index)
@@ -43,6 +76,8 @@ static bool is_needless(const Recall *recall, uint32_t index)
     const Record *write = pending.items[index];
     if (node_is(write->operation, OP_LIFETIME_END) || !write->place.size)
         return true;
+    if (node_is(write->operation, OP_MEMSET))
+        return can_go_first(recall->knowledge, pending, index) && is_needless_memset(recall, write);
     if (!node_is(write->operation, OP_STORE) || !can_go_first(recall->knowledge, pending, index))
         return false;
     const Node *value = node_operand(write->operation, 0);
@@ -61,17 +96,6 @@ static bool is_needless(const Recall *recall, uint32_t index)
     return changes_nothing;
 }
 
-static bool leaves_alone(const Record *record, const Place *place)
-{
-    if (record->kind == RECORD_WRITE)
-        return places_apart(&record->place, place);
-    for (int i = 0; record->kind == RECORD_JOIN && i < 2; i++)
-        for (const Record *arm = record->arms[i]; arm != record->previous; arm = arm->previous)
-            if (!leaves_alone(arm, place))
-                return false;
-    return record->kind == RECORD_READ || record->kind == RECORD_JOIN;
-}
-
 /* The target may store again what both have stored there, if no other thread can have seen that. */
 static bool is_repetition(const Recall *recall, uint32_t index)
 {
@@ -79,18 +103,11 @@ static bool is_repetition(const Recall *recall, uint32_t index)
     const Record *write = pending.items[index];
     if (!node_is(write->operation, OP_STORE) || !can_go_first(recall->knowledge, pending, index))
         return false;
-    Place place = write->place;
-    place.access = NULL;
-    int left = RECORDS_LOOKED_AT;
-    for (const Record *record = recall->history->last; record && left--;
-         record = record->previous) {
-        if (!leaves_alone(record, &place))
-            return record->kind == RECORD_WRITE &&
-                   (!record->repeated_by ||
-                    promises_no_more(&write->operation->value, &record->repeated_by->value)) &&
-                   write_repeats(recall, record, write);
-    }
-    return false;
+    const Record *last = last_write_to(recall, write->place);
+    return last &&
+           (!last->repeated_by ||
+            promises_no_more(&write->operation->value, &last->repeated_by->value)) &&
+           write_repeats(recall, last, write);
 }
 
 /* A fragment does not see the types that earlier writes have left, and lets one that changes no bit

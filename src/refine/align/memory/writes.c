@@ -222,7 +222,8 @@ static bool cancel_a_pair(const Recall *recall)
 
 void match_writes(const Recall *recall)
 {
-    while (cancel_a_pair(recall) || shorten_a_memset(recall) || forward_a_copy(recall))
+    while (cancel_a_pair(recall) || shorten_a_memset(recall) || forward_a_copy(recall) ||
+           merge_into_a_memset(recall))
         continue;
 }
 

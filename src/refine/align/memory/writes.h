@@ -26,6 +26,12 @@ bool may_keep_provenance(const Recall *recall, const Record *store);
  */
 bool shorten_a_memset(const Recall *recall);
 
+/* merge.c */
+/* Is it a store or a memset, of a known size, of nothing but that constant byte? */
+bool writes_only(Graph *graph, const Record *write, const Node *byte);
+/* Matches one of the target's pending memsets with several of the source's writes, if it can. */
+bool merge_into_a_memset(const Recall *recall);
+
 /* forward.c. Has one of the source's pending copies read what one of the target's does, if it can.
  */
 bool forward_a_copy(const Recall *recall);

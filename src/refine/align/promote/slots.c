@@ -36,33 +36,6 @@ static bool add_access(Arena *arena, LocalPointer pointer, LocalAccess access, u
            align <= local->alloca->align && (!align || access.offset % align == 0);
 }
 
-/* The target's attributes go with the operation, so they must be such as follow from the access. */
-static bool has_usual_attributes(const Graph *graph, const Value *user)
-{
-    for (uint32_t i = 0; user->operand_attributes && i < user->operand_count; i++) {
-        const Attributes *given = &user->operand_attributes[i];
-        bool is_marker = user->opcode == OP_LIFETIME_START || user->opcode == OP_LIFETIME_END;
-        Attributes usual = {.noundef = true,
-                            .nonnull =
-                                !graph->null_is_valid && !user->operands[i]->type->address_space,
-                            .noalias = user->opcode == OP_MEMCPY,
-                            .nofree = true,
-                            .denied_access = is_marker ? 0
-                                             : i       ? ACCESS_WRITE
-                                                       : ACCESS_READ,
-                            .denied_captures = CAPTURE_ALL,
-                            .denied_return_captures = CAPTURE_ALL};
-        if (!is_marker) {
-            usual.align = given->align;
-            usual.dereferenceable = given->dereferenceable;
-            usual.dereferenceable_or_null = given->dereferenceable_or_null;
-        }
-        if (!attributes_are_implied(value_attributes, given, &usual))
-            return false;
-    }
-    return true;
-}
-
 static bool add_use(Arena *arena, LocalPointer *pointers, const Value *user, uint32_t index)
 {
     LocalPointer pointer = pointers[user->operands[index]->id];
@@ -288,7 +261,7 @@ const LocalPointer *find_slots(Graph *graph, const Function *function, Side side
         for (uint32_t i = 0; user->opcode != OP_PHI && i < user->operand_count; i++)
             if (local_pointer(pointers, user->operands[i]) &&
                 (!add_use(graph->arena, pointers, user, i) ||
-                 (side == TARGET && !has_usual_attributes(graph, user))))
+                 (side == TARGET && !has_usual_attributes(user, graph->null_is_valid))))
                 pointers[user->operands[i]->id].local->is_refused = true;
     }
     FOR_EACH_INSTRUCTION (function, user)

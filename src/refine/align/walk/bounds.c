@@ -245,19 +245,17 @@ static Values origins_of(Walk *walk, const LoopCut *cut, const LoopVariable *var
     VEC_PUSH(walk->arena, values, variable->value);
     for (uint32_t i = 0; i < values.count; i++) {
         const Value *value = values.items[i];
-        if (is_from_outside(walk, cut, variable->side, value) || value->opcode == OP_LOAD ||
-            value->opcode == OP_CALL) {
+        bool is_outer = is_from_outside(walk, cut, variable->side, value);
+        if (is_outer || value->opcode == OP_LOAD || value->opcode == OP_CALL)
             VEC_PUSH(walk->arena, origins, value);
-        } else if (i > MOST_ORIGINS || !passes_on(value, value->opcode == OP_SELECT)) {
+        else if (i > MOST_ORIGINS || !passes_on(value, value->opcode == OP_SELECT))
             return (Values){0};
-        } else {
-            for (uint32_t j = 0; j < value->operand_count; j++) {
-                uint32_t k = 0;
-                while (k < values.count && values.items[k] != value->operands[j])
-                    k++;
-                if (k == values.count && passes_on(value, j))
-                    VEC_PUSH(walk->arena, values, value->operands[j]);
-            }
+        for (uint32_t j = 0; !is_outer && j < value->operand_count; j++) {
+            uint32_t k = 0;
+            while (k < values.count && values.items[k] != value->operands[j])
+                k++;
+            if (k == values.count && passes_on(value, j))
+                VEC_PUSH(walk->arena, values, value->operands[j]);
         }
     }
     return origins;

@@ -94,14 +94,31 @@ void write_both(Walk *walk, Path *path)
     write_on(walk, path, SOURCE);
 }
 
+/* It leads to what has escaped, or to the object of an argument that only the result captures. */
+static void add_origins(Walk *walk, const Path *path, const Node *call, Node *result)
+{
+    Nodes origins = {0};
+    for (uint32_t i = 0; i < call->value.operand_count; i++)
+        if (may_only_return(&call->value, i))
+            VEC_PUSH(walk->arena, origins, node_operand(call, i));
+    if (!origins.count)
+        return;
+    VEC_PUSH(walk->arena, origins,
+             node_obtained(walk->graph, call->value.type, NULL, point_of(path)));
+    result->origins = origins.items;
+    result->origin_count = origins.count;
+}
+
 /* Poison that an attribute or a flag makes of the result is in the symbol: it may be anything. */
 static Node *new_result(Walk *walk, const Path *path, const Node *call)
 {
     if (!call->value.type->lanes)
         return NULL;
-    return node_obtained(walk->graph, call->value.type,
-                         lasting_attributes(walk->arena, call->value.attributes, false),
-                         point_of(path));
+    Node *result = node_obtained(walk->graph, call->value.type,
+                                 lasting_attributes(walk->arena, call->value.attributes, false),
+                                 point_of(path));
+    add_origins(walk, path, call, result);
+    return result;
 }
 
 static void finish_call(Walk *walk, Path *path, Side side, const Node *result)

@@ -242,6 +242,24 @@ static void assume_mirror(Walk *walk, Path *path, const Mirror *mirror)
     write_alone(&recall, write);
 }
 
+/* Every write of the history is made by the target too. */
+static bool may_write(const Walk *walk, const LoopCut *cut)
+{
+    if (is_lone(cut))
+        return true;
+    FOR_EACH_BLOCK_IN(walk->surveys[TARGET], cut->headers[TARGET], block)
+    {
+        for (uint32_t i = 0; i < block->instruction_count; i++) {
+            const Value *user = block->instructions[i];
+            if (user->opcode == OP_CALL
+                    ? call_may_write(user->call)
+                    : opcode_info[user->opcode].group == GROUP_MEMORY && user->opcode != OP_LOAD)
+                return true;
+        }
+    }
+    return false;
+}
+
 void generalize_memory(Walk *walk, Path *path, LoopCut *cut)
 {
     for (uint32_t i = cut->mirrors.count; i--;) {
@@ -250,7 +268,7 @@ void generalize_memory(Walk *walk, Path *path, LoopCut *cut)
             mirror->is_written = false;
     }
     Iterations *iterations = NEW(walk->arena, Iterations);
-    *iterations = (Iterations){cut->newest, .key = cut->key};
+    *iterations = (Iterations){cut->newest, cut->key, .may_write = may_write(walk, cut)};
     cut->record =
         add_record(walk->arena, &path->history, (Record){RECORD_LOOP, .iterations = iterations});
     cut->history = path->history;

@@ -5,7 +5,7 @@
 #include "refine/align/graph/exposure.h"
 #include "refine/align/walk/walk.h"
 
-enum { DEEPEST_FREEZE = 4 };
+enum { DEEPEST_FREEZE = 4, INSTRUCTIONS_LOOKED_AHEAD = 64 };
 
 const Node *node_of(Walk *walk, const Path *path, Side side, const Value *value)
 {
@@ -317,6 +317,34 @@ static bool runs_freely(const Walk *walk, const Value *instruction)
     }
 }
 
+static bool is_based_on(const Value *address, const Value *phi)
+{
+    while (address->kind == VALUE_INSTRUCTION && address->opcode == OP_GEP &&
+           (address->flags & FLAG_INBOUNDS))
+        address = address->operands[0];
+    return address == phi;
+}
+
+/* Is the block bound to access memory through the pointer? Nothing but a call can keep it from
+ * that.
+ */
+static bool is_accessed_at_once(const Walk *walk, const Value *phi)
+{
+    const Block *block = phi->block;
+    if (phi->type->kind != TYPE_POINTER || phi->type->address_space || walk->graph->null_is_valid)
+        return false;
+    for (uint32_t i = 0; i < block->instruction_count && i < INSTRUCTIONS_LOOKED_AHEAD; i++) {
+        const Value *user = block->instructions[i];
+        bool stores = user->opcode == OP_STORE;
+        if (user->opcode == OP_CALL)
+            return false;
+        if ((stores || user->opcode == OP_LOAD) && is_based_on(user->operands[stores], phi) &&
+            (stores ? user->operands[0] : user)->type->store_size)
+            return true;
+    }
+    return false;
+}
+
 void jump(Walk *walk, Path *path, Side side, const Block *to)
 {
     Cursor *cursor = &path->cursors[side];
@@ -331,6 +359,8 @@ void jump(Walk *walk, Path *path, Side side, const Block *to)
         while (phi->blocks[i] != cursor->block)
             i++;
         incoming[p] = node_of(walk, path, side, phi->operands[i]);
+        path->is_undefined |= side == SOURCE && incoming[p]->value.kind == VALUE_ZERO &&
+                              is_accessed_at_once(walk, phi);
         /* An optimizer may have put either for the other, which is hard to see after a join. */
         if (role->is_join && !role->is_header)
             incoming[p] = first_equal(&path->knowledge, incoming[p]);

@@ -19,6 +19,8 @@ Path *fork_path(Walk *walk, Path *path)
 
 void enqueue(Walk *walk, Path *path)
 {
+    if (path->is_undefined)
+        return;
     if (is_within_cut(walk, path, TARGET))
         VEC_PUSH(walk->arena, walk->region->queue, path);
     else

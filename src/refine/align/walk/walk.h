@@ -35,6 +35,7 @@ typedef struct Path {
     Nodes freezes[SIDES];  /* the last few; of the source's, those that the target has not taken */
     const Block *uncut;    /* a loop of the source that it has entered, and is yet to be cut */
     const Block *unrolled; /* a short loop of the target that gets no cut */
+    bool is_undefined;     /* the source is bound to access null */
     bool has_left_heir;    /* one of several, and the source has passed no join since */
     uint32_t rounds;       /* how often the source has passed a header since the last cut */
     /* Since the target last took a branch: how often the source has forked without it, and how many
