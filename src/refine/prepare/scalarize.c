@@ -271,6 +271,22 @@ static bool has_split_operands(const Value *user)
     return true;
 }
 
+/* Of integers, so the order is of no account. */
+static bool is_plain_reduction(const Value *user)
+{
+    return opcode_info[user->opcode].group == GROUP_REDUCE && user->type->kind == TYPE_INTEGER &&
+           !user->attributes && !user->operand_attributes;
+}
+
+static const Value *reduced(Scalarizer *self, const Value *reduction)
+{
+    const Value *vector = reduction->operands[0], *result = lane_of(self, vector, 0);
+    for (uint32_t lane = 1; lane < vector->type->lanes; lane++)
+        result =
+            combined(self, reduction_step(reduction->opcode), result, lane_of(self, vector, lane));
+    return result;
+}
+
 static bool split_lanes(Scalarizer *self, const Value *user)
 {
     if (!has_split_operands(user))
@@ -279,6 +295,10 @@ static bool split_lanes(Scalarizer *self, const Value *user)
         is_lane_number(user->operands[1], user->operands[0]->type)) {
         self->wholes[user->id] =
             lane_of(self, user->operands[0], (uint32_t)bits_low(user->operands[1]->bits));
+        return true;
+    }
+    if (is_plain_reduction(user)) {
+        self->wholes[user->id] = reduced(self, user);
         return true;
     }
     if (user->type->kind != TYPE_VECTOR && regroups_lanes(user)) {

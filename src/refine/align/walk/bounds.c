@@ -374,7 +374,7 @@ static const Node *bound_on(Walk *walk, const Path *path, const LoopCut *cut,
 {
     if (bound->modulus)
         return leaves_whole_rounds(walk->graph, bound, tied_on(walk, path, cut, bound->variable));
-    const Node *limit = bound->pacer ? paced_by(walk, bound->variable, bound->pacer,
+    const Node *limit = bound->pacer ? paced_by(walk, cut, bound->variable, bound->pacer,
                                                 tied_on(walk, path, cut, bound->pacer))
                                      : bound->limit;
     return node_compare(walk->graph, bound->predicate, tied_on(walk, path, cut, bound->variable),
@@ -483,7 +483,7 @@ static void guess_paces(Walk *walk, Path *path, LoopCut *cut)
     for (uint32_t i = 0; pacer && i < cut->variables.count; i++) {
         const LoopVariable *variable = cut->variables.items[i];
         if (variable != pacer && variable->tie == TIE_OWN &&
-            paced_by(walk, variable, pacer, pacer->first))
+            paced_by(walk, cut, variable, pacer, pacer->first))
             try_bound(walk, path, cut,
                       (LoopBound){variable, HOLDS_IF_EQUAL,
                                   .key = hash_mix(variable->key, pacer->key), .pacer = pacer});

@@ -1,6 +1,6 @@
 /* Branches. A path forks only on a condition that is known to be well defined: the source's is, or
  * else all is excused. */
-#include "refine/align/walk/walk.h"
+#include "refine/align/walk/cut.h"
 
 enum { MOST_ARMS_TESTED = 12, RECENT_CONDITIONS = 8, DEEPEST_COMPARISON = 8 };
 
@@ -111,6 +111,16 @@ static bool is_certain(Walk *walk, Path *path, const Node *condition, bool with_
                        : resolve(&path->knowledge, condition) == walk->graph->truth[true];
 }
 
+/* A fragment takes in only the latest conditions. The tests of many rounds would push out the
+ * bounds that they all follow from. */
+static void learn_consequence(const Walk *walk, Path *path, const Node *condition)
+{
+    if (walk->region->cut && walk->region->cut->pace > 2)
+        learn_truth(&path->knowledge, condition, true);
+    else
+        learn_condition(&path->knowledge, condition, false);
+}
+
 /* `twin` is the target's form of the first arm's condition, or NULL. */
 static void fork_arms(Walk *walk, Path *path, Arms arms, const Node *twin, bool with_proofs)
 {
@@ -118,11 +128,11 @@ static void fork_arms(Walk *walk, Path *path, Arms arms, const Node *twin, bool 
         const Node *opposite = node_not(walk->graph, arm->condition);
         learn_defined(&path->knowledge, arm->condition);
         if (is_certain(walk, path, opposite, with_proofs)) {
-            learn_condition(&path->knowledge, opposite, false);
+            learn_consequence(walk, path, opposite);
             continue;
         }
         if (is_certain(walk, path, arm->condition, with_proofs)) {
-            learn_condition(&path->knowledge, arm->condition, false);
+            learn_consequence(walk, path, arm->condition);
             follow(walk, path, arm);
             return;
         }

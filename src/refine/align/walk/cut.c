@@ -93,6 +93,33 @@ static bool may_release(const Survey *survey, const Block *header)
     return false;
 }
 
+static bool has_stride(const LoopCut *cut, Side side, int64_t stride)
+{
+    for (uint32_t i = 0; i < cut->variables.count; i++)
+        if (cut->variables.items[i]->side == side && cut->variables.items[i]->stride == stride)
+            return true;
+    return false;
+}
+
+/* A loop that is vectorized or unrolled in part gets a counter of the source's rounds. A remainder
+ * has all the strides of the source. */
+static uint32_t counted_pace(const Walk *walk, const LoopCut *cut)
+{
+    int64_t pace = MOST_UNROLLED + 1;
+    bool is_remainder = true;
+    for (uint32_t i = 0; i < cut->variables.count; i++) {
+        const LoopVariable *variable = cut->variables.items[i];
+        if (variable->side == SOURCE)
+            is_remainder &= !variable->stride || has_stride(cut, TARGET, variable->stride);
+        else if (is_word(variable->value->type) && variable->stride > 0 && variable->stride < pace)
+            pace = variable->stride;
+    }
+    return is_remainder || pace > MOST_UNROLLED || is_lone(cut) ||
+                   walk->heirs[cut->headers[SOURCE]->index] < 2
+               ? 1
+               : (uint32_t)pace;
+}
+
 static uint32_t pace_of(const LoopCut *cut)
 {
     int64_t pace = 1;
@@ -126,8 +153,12 @@ static LoopCut *cut_loop(Walk *walk, Path *path, const Block *theirs)
     if (theirs)
         find_variables(walk, path, cut, TARGET);
     find_variables(walk, path, cut, SOURCE);
+    cut->pace = counted_pace(walk, cut);
+    cut->is_counted = cut->pace > 1;
+    if (cut->is_counted)
+        find_reductions(walk, cut);
     choose_ties(walk, path, cut);
-    cut->pace = pace_of(cut);
+    cut->pace = cut->is_counted ? cut->pace : pace_of(cut);
     find_mirrors(walk, path, cut);
     find_fills(walk, path, cut);
     if (walk->guesses_bounds)
@@ -221,6 +252,9 @@ static Paths walk_loop(Walk *walk, Path *entry, const Block *header)
     for (int walks = 0; walks < MOST_WALKS && !deadline_passed(walk->matcher->deadline); walks++) {
         Path *path = fork_path(walk, entry);
         Region region = {.cut = cut_loop(walk, path, header)};
+        /* It takes bounds to show that the source stays for a whole round of the target. */
+        if (region.cut->is_counted && !walk->guesses_bounds)
+            break;
         walk->stuck = NULL;
         walk->cut_count++;
         walk_region(walk, &region, path);

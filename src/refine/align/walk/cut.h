@@ -10,6 +10,7 @@
 /* How a variable follows from others. What the tie gives refines a variable of the source, and
  * is refined by one of the target. */
 typedef enum Tie {
+    TIE_REDUCTION, /* it is what the target makes of several of its own, behind the loop */
     TIE_EQUAL,
     TIE_TRUNC_NUW_NSW,
     TIE_TRUNC_NSW,
@@ -36,6 +37,7 @@ typedef struct LoopVariable {
     bool is_desperate;  /* none of the likely ties fits it */
     bool is_settled;    /* its tie has been chosen */
     bool has_followers; /* in the source */
+    bool is_part;       /* of a reduction */
     bool is_needed;     /* by the tie of any other */
     bool is_not_poison; /* by a guess */
     bool is_nonnull;    /* likewise, unless it is poison */
@@ -81,6 +83,7 @@ struct LoopCut {
     const Block *headers[SIDES];
     uint32_t newest; /* of the nodes from before the loop */
     uint32_t pace;   /* how many rounds of the source one of the target seems to be */
+    bool is_counted; /* by a variable of the target */
     Cursor cursors[SIDES];
     Table outside[SIDES]; /* the values on entry */
     History history;
@@ -88,6 +91,8 @@ struct LoopCut {
     Hazards hazards;     /* from before the loop */
     bool defers_hazards; /* some path goes round without having shown those harmless */
     VEC(LoopVariable *) variables;
+    /* Values behind the target's loop that each combine several of its variables. */
+    VEC(const Value *) reductions;
     VEC(Mirror) mirrors;
     VEC(LoopBound) bounds;
     VEC(Fill) fills;
@@ -113,6 +118,8 @@ static inline const Node *value_on(Walk *walk, const Path *path, const LoopVaria
 LoopVariable *variable_of(const LoopCut *cut, Side side, const Value *value);
 
 /* ties.c */
+/* Of at most three operands, and never undefined. */
+bool is_arithmetic(const Value *value);
 bool is_from_outside(const Walk *walk, const LoopCut *cut, Side side, const Value *value);
 /* On the path that enters the loop. */
 void choose_ties(Walk *walk, Path *path, const LoopCut *cut);
@@ -122,12 +129,17 @@ const Node *tied_on(Walk *walk, const Path *path, const LoopCut *cut, const Loop
 const Node *computed_on(Walk *walk, const Path *path, const LoopCut *cut, Side side,
                         const Value *value);
 /* Where a variable has got to, when another has got to `now`. NULL if the strides do not tell. */
-const Node *paced_by(Walk *walk, const LoopVariable *variable, const LoopVariable *pacer,
-                     const Node *now);
+const Node *paced_by(Walk *walk, const LoopCut *cut, const LoopVariable *variable,
+                     const LoopVariable *pacer, const Node *now);
 /* False if one seems to hold but needs bounds for its proof. */
 bool check_ties(Walk *walk, Path *path, const LoopCut *cut);
 /* After a walk that has failed. False if there is no such tie to give up. */
 bool doubt_a_condition(Walk *walk, const LoopCut *cut);
+
+/* reductions.c */
+void find_reductions(const Walk *walk, LoopCut *cut);
+/* What a reduction would make of the variables as they are on this path. */
+const Node *reduced_on(Walk *walk, const Path *path, const LoopCut *cut, const Value *reduction);
 
 /* mirrors.c */
 void find_mirrors(Walk *walk, Path *path, LoopCut *cut);

@@ -4,28 +4,35 @@
 
 enum { DEEPEST_FORMULA = 3, MOST_FORMULAS = 64 };
 
-const Node *paced_by(Walk *walk, const LoopVariable *variable, const LoopVariable *pacer,
-                     const Node *now)
+/* In one round of the target. */
+static int64_t stride_in_round(const LoopCut *cut, const LoopVariable *variable)
+{
+    return (int64_t)((uint64_t)variable->stride * (variable->side == SOURCE ? cut->pace : 1));
+}
+
+const Node *paced_by(Walk *walk, const LoopCut *cut, const LoopVariable *variable,
+                     const LoopVariable *pacer, const Node *now)
 {
     Graph *graph = walk->graph;
     const Type *own = variable->value->type;
     bool is_pointer = own->kind == TYPE_POINTER;
-    if ((!is_word(own) && !is_pointer) || !is_word(pacer->value->type) || !variable->stride ||
-        !pacer->stride || variable->stride % pacer->stride)
+    int64_t stride = stride_in_round(cut, variable), pace = stride_in_round(cut, pacer);
+    if ((!is_word(own) && !is_pointer) || !is_word(pacer->value->type) || !stride || !pace ||
+        stride % pace)
         return NULL;
     const Type *type = is_pointer ? bits_type(graph, own->index_bits) : own;
     const Node *start = node_resized(graph, pacer->first, type);
     const Node *moved = node_resized(graph, now, type);
     if (!node_is_integer(start) || node_word(start))
         moved = node_binary(graph, OP_SUB, moved, start);
-    int64_t factor = variable->stride / pacer->stride;
+    int64_t factor = stride / pace;
     if (factor != 1)
         moved = node_binary(graph, OP_MUL, moved, node_integer(graph, type, (uint64_t)factor));
     return is_pointer ? node_advanced(graph, variable->first, moved)
                       : node_binary(graph, OP_ADD, moved, variable->first);
 }
 
-static bool is_arithmetic(const Value *value)
+bool is_arithmetic(const Value *value)
 {
     OpcodeGroup group = opcode_info[value->opcode].group;
     return (group == GROUP_INTEGER || group == GROUP_POINTER || value->opcode == OP_BITCAST) &&
@@ -108,6 +115,8 @@ static const Node *given_by_tie(Walk *walk, const Path *path, const LoopCut *cut
                                      0};
     if (variable->tie == TIE_UNCHANGED)
         return variable->first;
+    if (variable->tie == TIE_REDUCTION)
+        return reduced_on(walk, path, cut, variable->formula);
     if (variable->tie == TIE_FORMULA) {
         const Node *result = evaluated(walk, path, cut, variable->formula_side, variable->formula);
         return variable->is_negated ? node_not(walk->graph, result) : result;
@@ -116,7 +125,7 @@ static const Node *given_by_tie(Walk *walk, const Path *path, const LoopCut *cut
     if (variable->tie == TIE_EQUAL)
         return led_by;
     if (variable->tie == TIE_OFFSET)
-        return paced_by(walk, variable, variable->leader, led_by);
+        return paced_by(walk, cut, variable, variable->leader, led_by);
     Value like = {.type = variable->value->type, .opcode = OP_TRUNC, .operand_count = 1};
     if (variable->tie == TIE_ZEXT || variable->tie == TIE_SEXT)
         like.opcode = variable->tie == TIE_ZEXT ? OP_ZEXT : OP_SEXT;
@@ -138,6 +147,8 @@ const Node *tied_on(Walk *walk, const Path *path, const LoopCut *cut, const Loop
 static bool keep_pace(const Walk *walk, const LoopCut *cut, const LoopVariable *variable,
                       const LoopVariable *leader)
 {
+    if (cut->pace > 1 && variable->stride && leader->stride)
+        return stride_in_round(cut, variable) == stride_in_round(cut, leader);
     if (variable->stride == leader->stride || variable->side == leader->side)
         return variable->stride == leader->stride;
     if (!variable->stride || !leader->stride)
@@ -160,7 +171,7 @@ static bool may_tie(Walk *walk, const LoopCut *cut, const LoopVariable *variable
                     const LoopVariable *leader)
 {
     const Type *ours = variable->value->type, *theirs = leader->value->type;
-    if (!leader->is_settled || leader->tie != TIE_OWN ||
+    if (!leader->is_settled || leader->tie != TIE_OWN || leader->is_part || variable->is_part ||
         (walk->ties_only_across && variable->side == leader->side))
         return false;
     /* Whatever the others start from refines undef. */
@@ -169,10 +180,12 @@ static bool may_tie(Walk *walk, const LoopCut *cut, const LoopVariable *variable
         return false;
     if (tie == TIE_EQUAL)
         return keep_pace(walk, cut, variable, leader) && type_equal(ours, theirs);
+    /* The lanes of a vector of counters follow the counter of rounds. */
     if (variable->side == leader->side)
-        return false;
+        return tie == TIE_OFFSET && variable->side == TARGET && cut->pace > 1 &&
+               paced_by(walk, cut, variable, leader, leader->first);
     if (tie == TIE_OFFSET)
-        return variable->is_desperate && paced_by(walk, variable, leader, leader->first);
+        return variable->is_desperate && paced_by(walk, cut, variable, leader, leader->first);
     if (tie == TIE_ZEXT || tie == TIE_SEXT)
         return variable->is_desperate && is_word(ours) && is_word(theirs) &&
                ours->bits > theirs->bits && !leader->has_followers &&
@@ -185,7 +198,7 @@ static bool may_tie(Walk *walk, const LoopCut *cut, const LoopVariable *variable
 static uint64_t tie_key(const LoopVariable *variable)
 {
     return hash_mix(hash_mix(variable->key, variable->tie),
-                    variable->tie == TIE_FORMULA
+                    variable->tie == TIE_FORMULA || variable->tie == TIE_REDUCTION
                         ? (4 * variable->formula->id) + (2 * variable->is_negated) +
                               variable->formula_side
                     : variable->leader ? variable->leader->key
@@ -290,6 +303,18 @@ static bool try_formulas(Walk *walk, Path *path, const LoopCut *cut, LoopVariabl
     return false;
 }
 
+static bool try_reductions(Walk *walk, Path *path, const LoopCut *cut, LoopVariable *variable)
+{
+    LoopVariable tied = with_tie(variable, TIE_REDUCTION, NULL);
+    for (uint32_t i = 0; i < cut->reductions.count; i++) {
+        tied.formula = cut->reductions.items[i];
+        if (type_equal(tied.formula->type, variable->value->type) &&
+            try_tie(walk, path, cut, variable, tied, true))
+            return true;
+    }
+    return false;
+}
+
 static bool is_loaded(const Value *phi)
 {
     bool is = phi->opcode == OP_PHI;
@@ -300,6 +325,9 @@ static bool is_loaded(const Value *phi)
 
 static bool try_kind(Walk *walk, Path *path, const LoopCut *cut, LoopVariable *variable, Tie tie)
 {
+    if (tie == TIE_REDUCTION)
+        return variable->side == SOURCE && !variable->stride &&
+               try_reductions(walk, path, cut, variable);
     if (tie == TIE_FORMULA)
         return variable->side == SOURCE &&
                (variable->is_desperate || variable->value->opcode != OP_PHI) &&
@@ -394,7 +422,8 @@ bool check_ties(Walk *walk, Path *path, const LoopCut *cut)
         const LoopVariable *variable = cut->variables.items[i];
         if (variable->tie == TIE_OWN || follows_source(variable))
             continue;
-        bool is_across = variable->leader && variable->side != variable->leader->side;
+        bool is_across = variable->tie == TIE_REDUCTION ||
+                         (variable->leader && variable->side != variable->leader->side);
         /* A leader that has just lost a follower of its own side may not be the right one. */
         bool is_guess = walk->region->must_repeat || !is_across;
         if (tie_holds(walk, path, cut, variable, is_guess))
