@@ -1,6 +1,5 @@
 #include "refine/align/align.h"
 
-#include "ir/analysis/inferred.h"
 #include "ir/same.h"
 #include "refine/align/graph/attributes.h"
 #include "refine/align/promote/promote.h"
@@ -49,56 +48,6 @@ static void find_folded_tables(Graph *graph, const Function *const functions[SID
     }
 }
 
-/* If it must not be captured, it is then stored in a local: it escapes, but no further. */
-static bool is_kept_in_local(const Function *function, const Value *parameter)
-{
-    if (!(attributes_or_none(parameter->attributes)->denied_captures & ~CAPTURE_PROVENANCE))
-        return false;
-    FOR_EACH_INSTRUCTION (function, store) {
-        const Value *stored = store->opcode == OP_STORE ? store->operands[0] : NULL;
-        while (stored && stored->kind == VALUE_INSTRUCTION && stored->opcode == OP_GEP)
-            stored = stored->operands[0];
-        if (stored == parameter)
-            return true;
-    }
-    return false;
-}
-
-/* Poison may become any pointer, but not one that must not be captured. */
-static bool captures_no_more(const Survey *source, const Survey *target)
-{
-    for (uint32_t i = 0; i < target->function->parameter_count; i++)
-        if (limits_captures(target->function->parameters[i]->attributes) && target->escapes[i] &&
-            (!source->escapes[i] ||
-             is_kept_in_local(source->function, source->function->parameters[i])))
-            return false;
-    return true;
-}
-
-/* Nor may the target capture in a way that is denied, and that the source plainly keeps to. */
-static bool captures_alike(Matcher *matcher, const Function *source, const Function *target)
-{
-    Arena *arena = matcher->graph->arena;
-    const Attributes *ours = NULL, *theirs = NULL;
-    FOR_EACH_INSTRUCTION (target, cast)
-        matcher->takes_addresses |= cast->opcode == OP_PTRTOINT || cast->opcode == OP_PTRTOADDR;
-    for (uint32_t i = 0; i < target->parameter_count; i++) {
-        const Attributes *promised = target->parameters[i]->attributes;
-        if (!limits_captures(promised))
-            continue;
-        ours = ours ? ours : infer_attributes(arena, source).parameters;
-        theirs = theirs ? theirs : infer_attributes(arena, target).parameters;
-        matcher->may_leak |= (promised->denied_captures & ~theirs[i].denied_captures) ||
-                             (promised->denied_return_captures & ~theirs[i].denied_return_captures);
-        if ((promised->denied_captures & ours[i].denied_captures & ~theirs[i].denied_captures) ||
-            (promised->denied_return_captures & ours[i].denied_return_captures &
-             ~theirs[i].denied_return_captures))
-            return false;
-    }
-    return !matcher->may_leak ||
-           !may_poison_more(&source->result_attributes, &target->result_attributes);
-}
-
 static Alignment align_as_given(Matcher *matcher, const Function *source, const Function *target)
 {
     matcher->assumes = 0;
@@ -109,7 +58,7 @@ static Alignment align_as_given(Matcher *matcher, const Function *source, const 
         ours = survey_function(matcher->graph, source, SOURCE, true);
         theirs = survey_function(matcher->graph, target, TARGET, true);
     }
-    if (!captures_no_more(ours, theirs) || !captures_alike(matcher, source, target))
+    if (!may_keep_to_captures(matcher, ours, theirs))
         return (Alignment){0};
     const Walk *walk = try_walks(matcher, ours, theirs);
     matcher->assumes |= matcher->graph->has_placed_errno ? assuming(ASSUME_ERRNO_ALONE) : 0;

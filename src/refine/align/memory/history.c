@@ -150,7 +150,10 @@ static Recalled after_write(Lookup *lookup, Knowledge *knowledge, const Record *
                             const Place *place)
 {
     int64_t distance = 0;
-    if (places_apart(&write->place, place) || skips_marker(lookup, write, place))
+    if (places_apart(&write->place, place) || skips_marker(lookup, write, place) ||
+        (lookup->is_made && lookup->recall->is_in_wide_round &&
+         !place_distance(&write->place, place, &distance) &&
+         is_tested_apart(lookup->recall, &write->place, place)))
         return (Recalled){0};
     if (!lies_at(lookup->recall, knowledge, write, lookup->side, place, &distance) ||
         !holds_for(write, place) || distance < 0 || write->place.size == UNKNOWN_SIZE ||

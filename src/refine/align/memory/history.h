@@ -67,6 +67,7 @@ typedef struct Recall {
     History *history;
     const Map *failed_guesses;
     JointPoint point;
+    bool is_in_wide_round; /* of a loop of the target, that is several of the source */
 } Recall;
 
 /* history.c */
@@ -86,6 +87,9 @@ const Node *recall_sunk_call(const Recall *recall, const Node *call);
 bool load_is_vouched_for(const Recall *recall, const Node *load, bool with_proofs);
 /* Does no iteration write there? All paths round the loop must be known. */
 bool loop_spares(Graph *graph, const Record *loop, const Place *place);
+
+/* distance.c. Do the conditions of the path show that their addresses are apart? */
+bool is_tested_apart(const Recall *recall, const Place *a, const Place *b);
 
 /* writes.c */
 Record write_record(const Knowledge *knowledge, Side side, const Node *write);

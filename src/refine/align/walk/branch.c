@@ -190,12 +190,24 @@ static bool is_compared(const Path *path, const Node *subject)
     return false;
 }
 
+/* The tests before a vectorized loop are of what the source's first round uses. */
+static bool is_defined_by_first_round(Walk *walk, Path *path, const Node *subject)
+{
+    if (!is_at_header(walk, path, SOURCE))
+        return false;
+    Path *ahead = run_source_ahead(walk, path);
+    if (next_instruction(ahead, SOURCE)->block_count > 1)
+        subject_of(walk, ahead, SOURCE);
+    return prove_defined(walk->matcher, &ahead->knowledge, subject);
+}
+
 /* LLVM turns comparisons of a value into a switch on it, though that is undefined if the value has
  * an undef bit which no comparison minds. */
 static bool subject_is_defined(Walk *walk, Path *path, Side side)
 {
     const Node *subject = subject_of(walk, path, side);
-    if (prove_defined(walk->matcher, &path->knowledge, subject))
+    if (prove_defined(walk->matcher, &path->knowledge, subject) ||
+        is_defined_by_first_round(walk, path, subject))
         return true;
     if (next_instruction(path, side)->opcode != OP_SWITCH ||
         !(definedness(&path->knowledge, subject) & KNOWN_NOT_POISON) || !is_compared(path, subject))

@@ -252,6 +252,7 @@ static Paths walk_loop(Walk *walk, Path *entry, const Block *header)
     for (int walks = 0; walks < MOST_WALKS && !deadline_passed(walk->matcher->deadline); walks++) {
         Path *path = fork_path(walk, entry);
         Region region = {.cut = cut_loop(walk, path, header)};
+        region.has_wide_rounds = region.cut->is_counted;
         /* It takes bounds to show that the source stays for a whole round of the target. */
         if (region.cut->is_counted && !walk->guesses_bounds)
             break;
@@ -347,6 +348,8 @@ static void go_round(Walk *walk, Path *path, LoopCut *cut)
         note_sunk_stores(walk, path, cut);
     if (walk->region->must_repeat)
         return;
+    if (cut->is_counted)
+        discharge_hazards_ahead(walk, path);
     bool may_spin = path->cursors[SOURCE].may_spin;
     /* The source may never get to a write that the target has made, though a fill must end. */
     bool writes_early = may_spin && path->history.pending[TARGET].count && !cut->fills.count;

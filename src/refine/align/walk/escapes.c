@@ -8,13 +8,12 @@ static bool is_local_value(const Value *value)
     return value->kind <= VALUE_INSTRUCTION;
 }
 
-static void mark_escape(Arena *arena, Survey *survey, const Value *value)
+static void mark_escape(Arena *arena, bool *escapes, const Value *value)
 {
     VEC(const Value *) work = {0};
     for (;; value = work.items[--work.count]) {
-        if (is_local_value(value) && type_holds_pointer(value->type) &&
-            !survey->escapes[value->id]) {
-            survey->escapes[value->id] = true;
+        if (is_local_value(value) && type_holds_pointer(value->type) && !escapes[value->id]) {
+            escapes[value->id] = true;
             for (uint32_t i = 0; value->kind == VALUE_INSTRUCTION && i < value->operand_count; i++)
                 if (passes_on(value, i))
                     VEC_PUSH(arena, work, value->operands[i]);
@@ -24,12 +23,14 @@ static void mark_escape(Arena *arena, Survey *survey, const Value *value)
     }
 }
 
-void find_escapes(Arena *arena, Survey *survey)
+const bool *find_escapes(Arena *arena, const Function *function)
 {
-    FOR_EACH_INSTRUCTION (survey->function, user)
+    bool *escapes = NEW_ARRAY(arena, bool, function->value_count);
+    FOR_EACH_INSTRUCTION (function, user)
         for (uint32_t i = 0; i < user->operand_count; i++)
             if (exposes_operand(user, i))
-                mark_escape(arena, survey, user->operands[i]);
+                mark_escape(arena, escapes, user->operands[i]);
+    return escapes;
 }
 
 /* A callee that writes nothing can keep a pointer only in its result. */

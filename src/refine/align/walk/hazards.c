@@ -2,7 +2,7 @@
 #include "refine/align/graph/attributes.h"
 #include "refine/align/walk/walk.h"
 
-enum { EXECUTIONS_LOOKED_AT = 64, STEPS_LOOKED_AHEAD = 16 };
+enum { EXECUTIONS_LOOKED_AT = 64, STEPS_LOOKED_AHEAD = 16, WIDEST_GAP = 4096 };
 
 void add_hazard(Walk *walk, Path *path, const Node *operation)
 {
@@ -67,6 +67,49 @@ static bool is_matched(Walk *walk, Path *path, const Node *hazard)
     return false;
 }
 
+/* A wide load also takes in the gaps between the fields that the source reads. Two accesses through
+ * one pointer are in one object, and so is all that lies between them. */
+static bool lies_between_accesses(Walk *walk, Path *path, const Node *load)
+{
+    const Node *address = node_operand(load, 0);
+    Place place = place_of(&path->knowledge, address, load->value.type->store_size, NULL);
+    bool has_start = false, has_end = false;
+    uint32_t seen = 0;
+    for (const Fact *fact = path->knowledge.executions;
+         fact && fact->node && seen++ < EXECUTIONS_LOOKED_AT; fact = fact->previous) {
+        const Value *access = &fact->node->value;
+        if (access->opcode != OP_LOAD || !access->type->store_size)
+            continue;
+        Place known = place_of(&path->knowledge, node_operand(fact->node, 0), 0, NULL);
+        int64_t distance = 0;
+        if (!place_distance(&place, &known, &distance) || distance < -WIDEST_GAP ||
+            distance > WIDEST_GAP)
+            continue;
+        uint64_t aligns = access->align | (uint64_t)distance;
+        has_start |= distance <= 0 && load->value.align <= (aligns & -aligns);
+        has_end |= distance + (int64_t)access->type->store_size >= (int64_t)place.size;
+    }
+    while (node_is(address, OP_GEP) && !address->value.flags && address->value.operand_count == 2 &&
+           node_is_integer(node_operand(address, 1)))
+        address = node_operand(address, 0);
+    return has_start && has_end && is_plain_bits(load->value.type) &&
+           prove_defined(walk->matcher, &path->knowledge, address);
+}
+
+/* The type of the fields is wrong for their gaps, which matters to no lane that is used. */
+static bool reads_a_gap(Walk *walk, Path *path, const Node *load)
+{
+    Metadata rest = *metadata_or_none(load->value.metadata);
+    bool has_type = rest.tbaa.base;
+    if (!map_get(&walk->used_loads, load->id))
+        rest.tbaa = (TbaaTag){0};
+    if (!metadata_is_implied(&rest, metadata_or_none(NULL)) ||
+        !lies_between_accesses(walk, path, load))
+        return false;
+    walk->matcher->assumes |= has_type ? assuming(ASSUME_SPECULATED_METADATA) : 0;
+    return true;
+}
+
 /* Any function may read its locals and constants. */
 static bool is_proved_harmless(Walk *walk, Path *path, const Node *hazard)
 {
@@ -81,7 +124,8 @@ static bool is_proved_harmless(Walk *walk, Path *path, const Node *hazard)
     }
     Claim claim = {.effects[TARGET] = {&hazard, 1, 1}};
     if ((is_of_outside && limits_reads(target)) ||
-        !prove_claim(walk->matcher, &path->knowledge, &claim, WIDTH_NEAR, WIDTH_WIDEST))
+        !((node_is(hazard, OP_LOAD) && reads_a_gap(walk, path, hazard)) ||
+          prove_claim(walk->matcher, &path->knowledge, &claim, WIDTH_NEAR, WIDTH_WIDEST)))
         return false;
     if (is_of_outside && !reads_freely(target))
         walk->matcher->assumes |= assuming(ASSUME_LOAD_BESIDE_NOALIAS);
@@ -121,12 +165,8 @@ bool discharge_hazards(Walk *walk, Path *path)
     return !path->hazards.count;
 }
 
-/* The source is bound to run on to its next call or conditional branch, so what it does on the way
- * vouches too. An optimizer moves a load from there to where the path is now. */
-void discharge_hazards_ahead(Walk *walk, Path *path)
+Path *run_source_ahead(Walk *walk, Path *path)
 {
-    if (discharge_hazards(walk, path))
-        return;
     Path *ahead = fork_path(walk, path);
     for (int steps = 0; steps < STEPS_LOOKED_AHEAD; steps++) {
         ahead->cursors[SOURCE].waits = false;
@@ -135,6 +175,15 @@ void discharge_hazards_ahead(Walk *walk, Path *path)
         else if (!advance(walk, ahead, SOURCE))
             break;
     }
+    return ahead;
+}
+
+/* An optimizer moves a load from further on to where the path is now. */
+void discharge_hazards_ahead(Walk *walk, Path *path)
+{
+    if (discharge_hazards(walk, path))
+        return;
+    Path *ahead = run_source_ahead(walk, path);
     discharge_hazards(walk, ahead);
     path->hazards = ahead->hazards;
 }

@@ -194,6 +194,8 @@ static const Node *load(Walk *walk, Path *path, Side side, const Value *instruct
                      instruction->align);
     else
         add_hazard(walk, path, access);
+    if (side == TARGET && walk->surveys[TARGET]->is_used[instruction->id])
+        map_put(&walk->used_loads, access->id, true);
     return with_all_attributes(walk, path, side, instruction->attributes, value);
 }
 

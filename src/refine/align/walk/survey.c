@@ -141,9 +141,10 @@ const Survey *survey_function(Graph *graph, const Function *function, Side side,
                        NEW_ARRAY(arena, BlockRole, function->block_count),
                        NEW_ARRAY(arena, const Block *, function->block_count),
                        .values = NEW_ARRAY(arena, const Value *, function->value_count),
+                       .is_used = NEW_ARRAY(arena, bool, function->value_count),
                        .leaves_block = NEW_ARRAY(arena, bool, function->value_count),
                        .leaves_loop = NEW_ARRAY(arena, bool, function->value_count),
-                       .escapes = NEW_ARRAY(arena, bool, function->value_count),
+                       .escapes = find_escapes(arena, function),
                        .has_start = NEW_ARRAY(arena, bool, function->value_count),
                        .spares_locals = NEW_ARRAY(arena, bool, function->value_count)};
     find_roles(arena, survey);
@@ -152,7 +153,6 @@ const Survey *survey_function(Graph *graph, const Function *function, Side side,
     rank_blocks(survey, loops, NULL, &(uint32_t){0});
     find_extents(arena, survey, merges_loops);
     find_scopes(graph, survey);
-    find_escapes(arena, survey);
     find_needless_tails(arena, survey);
     FOR_EACH_INSTRUCTION (function, user) {
         survey->values[user->id] = user;
@@ -160,6 +160,7 @@ const Survey *survey_function(Graph *graph, const Function *function, Side side,
             const Value *used = user->operands[i];
             if (used->kind != VALUE_INSTRUCTION)
                 continue;
+            survey->is_used[used->id] = true;
             survey->leaves_block[used->id] |=
                 used->block != (user->opcode == OP_PHI ? user->blocks[i] : user->block);
             const Block *loop = survey->blocks[used->block->index].loop;

@@ -23,9 +23,9 @@ typedef struct Survey {
     VEC(const Block *) headers;
     /* By value. */
     const Value **values;
-    bool *leaves_block, *leaves_loop;
-    bool *escapes;   /* more than getelementptr, phi and select pass it on */
-    bool *has_start; /* of a lifetime */
+    bool *is_used, *leaves_block, *leaves_loop;
+    const bool *escapes; /* more than getelementptr, phi and select pass it on */
+    bool *has_start;     /* of a lifetime */
     /* It has tail, which says nothing: it could not get at a local anyway. */
     bool *spares_locals;
     NameMap scopes;        /* that one access is in, and one excludes */
@@ -61,7 +61,7 @@ static inline bool same_name(const char *a, const char *b)
 void find_progress(Arena *arena, Survey *survey, Side side);
 
 /* escapes.c */
-void find_escapes(Arena *arena, Survey *survey);
+const bool *find_escapes(Arena *arena, const Function *function);
 void find_needless_tails(Arena *arena, Survey *survey);
 /* Has it a successor outside its loop? */
 bool is_exiting(const Survey *survey, const Block *block);

@@ -14,8 +14,8 @@ static Walk *walk_new(Matcher *matcher, const Survey *ours, const Survey *theirs
                    pair_allocas(arena, ours, theirs, has_landmarks),
                    count_heirs(arena, ours, theirs),
                    .have_same_shape = ours->branch_count == theirs->branch_count};
-    walk->float_makers = walk->selectors = walk->failed_guesses = walk->hulls = walk->resumptions =
-        (Map){.arena = arena};
+    walk->float_makers = walk->selectors = walk->used_loads = walk->failed_guesses = walk->hulls =
+        walk->resumptions = (Map){.arena = arena};
     walk->is_in_lockstep = walk->have_same_shape && !has_landmarks &&
                            ours->function->block_count == theirs->function->block_count;
     for (Side side = SOURCE; has_landmarks && side < SIDES; side++)

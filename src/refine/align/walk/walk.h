@@ -50,9 +50,10 @@ typedef struct Region {
     struct Region *outer;
     LoopCut *cut; /* NULL for the function */
     Paths queue, exits;
-    bool must_repeat; /* a guess about the loop has failed */
-    bool must_retie;  /* namely how its variables are tied */
-    bool has_moved;   /* or where to cut it */
+    bool has_wide_rounds; /* each is several of the source */
+    bool must_repeat;     /* a guess about the loop has failed */
+    bool must_retie;      /* namely how its variables are tied */
+    bool has_moved;       /* or where to cut it */
 } Region;
 
 typedef struct Walk {
@@ -70,6 +71,7 @@ typedef struct Walk {
     uint32_t cut_count;
     Map float_makers; /* by node, the target's instruction */
     Map selectors;    /* as keys: the conditions of the target's selects, without negation */
+    Map used_loads;   /* as keys: the nodes of the target's loads whose values it uses */
     Map failed_guesses, hulls;
     Map resumptions; /* by two headers: the source's block at which the target goes round */
     bool guesses_bounds;
@@ -104,9 +106,12 @@ static inline JointPoint point_of(const Path *path)
 
 static inline Recall recall_on(Walk *walk, Path *path)
 {
-    return (Recall){walk->matcher, &path->knowledge, &path->history, &walk->failed_guesses,
-                    point_of(path)};
+    return (Recall){walk->matcher,         &path->knowledge, &path->history,
+                    &walk->failed_guesses, point_of(path),   walk->region->has_wide_rounds};
 }
+
+/* captures.c. False if no walk could show it. Else it tells the matcher what to look out for. */
+bool may_keep_to_captures(Matcher *matcher, const Survey *source, const Survey *target);
 
 /* tries.c. A walk that is not stuck, if there is any. */
 const Walk *try_walks(Matcher *matcher, const Survey *source, const Survey *target);
@@ -150,6 +155,9 @@ Hazards joined_hazards(Walk *walk, Hazards a, Hazards b, const Node *gate);
  * left. */
 void drop_matched_hazards(Walk *walk, Path *path);
 bool discharge_hazards(Walk *walk, Path *path);
+/* The source is bound to run on to its next call or conditional branch, so what it does on the way
+ * is defined too. This gives a copy of the path on which it has. */
+Path *run_source_ahead(Walk *walk, Path *path);
 void discharge_hazards_ahead(Walk *walk, Path *path);
 
 /* landmarks.c */
