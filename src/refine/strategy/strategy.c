@@ -14,7 +14,6 @@
 #include "refine/undef/cut_points.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Of the values of both functions together. */
 enum { SMALL_PAIR = 100, SHARED_STEPS = 3, FEW_GLOBALS = 16 };
@@ -268,7 +267,7 @@ static Outcome judge_pair(Tactics *tactics)
 {
     Check *check = tactics->check;
     const RefineOptions *options = check->prover.options;
-    if (options->z3_only || options->emit_smt || (is_vectorized_kernel(check) && !getenv("AK")) ||
+    if (options->z3_only || options->emit_smt || is_vectorized_kernel(check) ||
         (is_tiny(check) && !share_context(check->functions)))
         return judge_whole(tactics, 1);
     Alignment alignment = align(tactics);

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /* Of the time that is left: for a claim that is needed, and for a guess. */
-static const double NEED_SHARE = 0.3, GUESS_SHARE = 0.02;
+static const double NEED_SHARE = 0.3, PATIENT_SHARE = 0.1, GUESS_SHARE = 0.02;
 
 static const Type void_type = {TYPE_VOID, .name = "void"};
 
@@ -386,7 +386,9 @@ static void check_fragment(Fragment *fragment, const Function *const functions[S
     Matcher *matcher = fragment->matcher;
     Prover *outer = &matcher->check->prover;
     RefineOptions options = {
-        .deadline = deadline_share(matcher->deadline, matcher->is_guess ? GUESS_SHARE : NEED_SHARE),
+        .deadline = deadline_share(matcher->deadline, !matcher->is_guess    ? NEED_SHARE
+                                                      : matcher->is_patient ? PATIENT_SHARE
+                                                                            : GUESS_SHARE),
         .is_fragment = true};
     const Function *source = functions[SOURCE], *target = functions[TARGET];
     Check check = {

@@ -41,6 +41,7 @@ typedef struct Matcher {
     /* Of the latest question that had to be answered: the first node of the source that failed. */
     const Node *suspect;
     uint32_t suspected_in;
+    bool is_patient;      /* with guesses, as the walk is lost without most of them */
     bool limits_pointers; /* the target promises something of the use of some, and not of all */
     bool may_leak;        /* its body does not plainly keep to what it says of captures */
     bool takes_addresses; /* it makes an integer of some pointer */

@@ -160,11 +160,37 @@ static Confinement guess_not_extreme(Walk *walk, Path *path, const LoopVariable 
                : otherwise;
 }
 
+/* Each range that fails would cost a long walk, so a counter of wide rounds gets only that of the
+ * count which the latch compares it with. */
+static Confinement guess_below_count(Walk *walk, Path *path, const LoopCut *cut,
+                                     LoopVariable *variable)
+{
+    const Type *type = variable->value->type;
+    Confinement range = {0, word_mask(type->bits), guess_ones(walk, path, variable)};
+    const Value *branch =
+        block_terminator(last_block_of(walk->surveys[TARGET], cut->headers[TARGET]));
+    const Value *test = branch->operand_count ? branch->operands[0] : branch;
+    if (variable->side != TARGET || variable->stride < 0 || test->kind != VALUE_INSTRUCTION ||
+        test->opcode != OP_ICMP || !type_equal(test->operands[1]->type, type) ||
+        !is_from_outside(walk, cut, TARGET, test->operands[1]) ||
+        !is_open(walk, variable, GUESS_HULL))
+        return range;
+    Confinement count =
+        confinement_on(&path->knowledge, node_of(walk, path, TARGET, test->operands[1]));
+    variable->has_hull = count.low <= count.high && count.high < range.high &&
+                         !hull_of(walk, variable) &&
+                         stays_within(walk, path, variable->first, 0, count.high);
+    range.high = variable->has_hull ? count.high : range.high;
+    return range;
+}
+
 static Confinement guess_confinement(Walk *walk, Path *path, const LoopCut *cut,
                                      LoopVariable *variable)
 {
     const Node *first = variable->first;
     uint32_t bits = first->value.type->bits;
+    if (cut->is_counted && variable->stride)
+        return guess_below_count(walk, path, cut, variable);
     Confinement hull = confinement_on(&path->knowledge, first);
     if (is_open(walk, variable, GUESS_HULL) &&
         (!variable->stride || reach_limit(walk, cut, variable, &hull))) {
@@ -291,12 +317,13 @@ const Node *guess_symbol(Walk *walk, Path *path, const LoopCut *cut, LoopVariabl
     unsigned known = definedness(&path->knowledge, variable->first);
     Node *symbol = carried_symbol(walk, variable->value->type);
     symbol->is_fixed = (known & KNOWN_FIXED) && is_open(walk, variable, GUESS_FIXED);
-    variable->is_not_poison = walk->guesses_bounds && (known & KNOWN_NOT_POISON) &&
+    variable->is_not_poison = walk->guesses_bounds && !variable->is_part &&
+                              (known & KNOWN_NOT_POISON) &&
                               is_open(walk, variable, GUESS_NOT_POISON);
     symbol->is_defined = symbol->is_fixed && variable->is_not_poison;
     if (variable->is_not_poison)
         learn_flags(&path->knowledge, symbol->id, KNOWN_NOT_POISON);
-    if (walk->guesses_bounds && is_word(variable->value->type) &&
+    if (walk->guesses_bounds && is_word(variable->value->type) && !variable->is_part &&
         !is_condition(variable->value->type))
         symbol->confinement = guess_confinement(walk, path, cut, variable);
     if (variable->value->type->kind == TYPE_POINTER && is_open(walk, variable, GUESS_ORIGINS))
@@ -348,7 +375,7 @@ static void check_symbol(Walk *walk, Path *path, const LoopCut *cut, const LoopV
         check_confinement(walk, path, variable);
 }
 
-static const Node *as_integer(Graph *graph, const Node *node)
+const Node *as_integer(Graph *graph, const Node *node)
 {
     const Type *type = node->value.type;
     return type->kind == TYPE_POINTER
@@ -512,7 +539,8 @@ void guess_bounds(Walk *walk, Path *path, LoopCut *cut)
         if (!variable->stride || !variable->leader ||
             (variable->stride > 0 && node_is_constant(variable->first)))
             continue;
-        for (uint32_t sign = 0; sign <= COMPARES_SIGNED; sign += COMPARES_SIGNED)
+        uint32_t last = is_word(variable->value->type) ? COMPARES_SIGNED : 0;
+        for (uint32_t sign = 0; sign <= last; sign += COMPARES_SIGNED)
             try_bound(walk, path, cut,
                       (LoopBound){variable,
                                   sign | HOLDS_IF_EQUAL |
@@ -521,10 +549,20 @@ void guess_bounds(Walk *walk, Path *path, LoopCut *cut)
     }
 }
 
+/* A fragment takes in only so many conditions. */
+static bool follows_from(const LoopBound *weak, const LoopBound *strict)
+{
+    return weak->variable == strict->variable && weak->limit == strict->limit && !weak->pacer &&
+           !strict->modulus && weak->predicate == (strict->predicate | HOLDS_IF_EQUAL);
+}
+
 void assume_bounds(Walk *walk, Path *path, const LoopCut *cut)
 {
-    for (uint32_t i = 0; i < cut->bounds.count; i++)
-        learn_condition(&path->knowledge, bound_on(walk, NULL, cut, &cut->bounds.items[i]), false);
+    for (uint32_t i = 0; i < cut->bounds.count; i++) {
+        const LoopBound *bound = &cut->bounds.items[i];
+        if (!i || !follows_from(bound, bound - 1))
+            learn_condition(&path->knowledge, bound_on(walk, NULL, cut, bound), false);
+    }
 }
 
 void check_bounds(Walk *walk, Path *path, const LoopCut *cut)

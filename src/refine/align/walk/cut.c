@@ -258,7 +258,10 @@ static Paths walk_loop(Walk *walk, Path *entry, const Block *header)
             break;
         walk->stuck = NULL;
         walk->cut_count++;
+        bool was_patient = walk->matcher->is_patient;
+        walk->matcher->is_patient = region.cut->is_counted;
         walk_region(walk, &region, path);
+        walk->matcher->is_patient = was_patient;
         if (!region.must_retie && (!walk->stuck || region.must_repeat))
             check_spared_places(walk, &region);
         if (!region.must_repeat && !(walk->stuck && doubt_a_condition(walk, region.cut))) {
@@ -278,6 +281,8 @@ static Paths walk_loop(Walk *walk, Path *entry, const Block *header)
 static void enter_loop(Walk *walk, Path *path, const Block *header)
 {
     Recall recall = recall_on(walk, path);
+    if (!header || path->history.pending[TARGET].count)
+        learn_that_loop_ends(walk, path);
     if (header) {
         settle_writes(&recall, NULL);
         discharge_hazards_ahead(walk, path);

@@ -155,6 +155,8 @@ void check_fills(Walk *walk, Path *path, const LoopCut *cut);
 void end_fills(Walk *walk, Path *exit, const LoopCut *cut);
 
 /* bounds.c */
+/* A pointer's address, or else the node itself. */
+const Node *as_integer(Graph *graph, const Node *node);
 Node *carried_symbol(Walk *walk, const Type *type);
 /* For a variable that is tied to none. */
 const Node *guess_symbol(Walk *walk, Path *path, const LoopCut *cut, LoopVariable *variable);

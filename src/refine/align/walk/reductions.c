@@ -60,8 +60,7 @@ static void find_in_block(const Walk *walk, LoopCut *cut, const Block *exit)
 void find_reductions(const Walk *walk, LoopCut *cut)
 {
     const Survey *survey = walk->surveys[TARGET];
-    const Block *latch = survey->by_rank[survey->blocks[cut->headers[TARGET]->index].last_rank];
-    const Value *branch = block_terminator(latch);
+    const Value *branch = block_terminator(last_block_of(survey, cut->headers[TARGET]));
     for (uint32_t i = 0; i < branch->block_count; i++)
         if (!is_in_loop(survey, cut->headers[TARGET], branch->blocks[i]))
             find_in_block(walk, cut, branch->blocks[i]);

@@ -46,6 +46,12 @@ static inline bool is_in_loop(const Survey *survey, const Block *header, const B
     return role->first_rank <= rank && rank <= role->last_rank;
 }
 
+/* Of a loop that is rotated, its latch. */
+static inline const Block *last_block_of(const Survey *survey, const Block *header)
+{
+    return survey->by_rank[survey->blocks[header->index].last_rank];
+}
+
 /* A name that is only a number tells nothing. */
 static inline bool is_worded(const char *name)
 {

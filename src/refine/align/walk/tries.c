@@ -73,7 +73,8 @@ const Walk *try_walks(Matcher *matcher, const Survey *source, const Survey *targ
     Walk *plain = walk_new(matcher, source, target, false);
     if (walk_functions(plain))
         return plain;
-    if (branch_alike(source->function, target->function) || is_out_of_time(matcher)) {
+    if (branch_alike(source->function, target->function) ||
+        target->headers.count > source->headers.count || is_out_of_time(matcher)) {
         walk_again(plain);
         return plain;
     }

@@ -137,6 +137,31 @@ static int by_parting(const void *a, const void *b)
     return compare_knowledge(&(*(Path *const *)a)->knowledge, &(*(Path *const *)b)->knowledge);
 }
 
+/* The target's first block from this one on that is a header, or does more than jump at its end. */
+static const Block *end_of_jumps(const Walk *walk, const Block *block)
+{
+    while (!walk->surveys[TARGET]->blocks[block->index].is_header &&
+           block_terminator(block)->block_count == 1)
+        block = block_terminator(block)->blocks[0];
+    return block;
+}
+
+static bool leads_to_header(const Walk *walk, const Block *block)
+{
+    return walk->surveys[TARGET]->blocks[end_of_jumps(walk, block)->index].is_header;
+}
+
+/* The source has left its loop, and the target has yet to test whether to enter another heir. */
+static bool is_before_needless_heir(const Walk *walk, const Path *path)
+{
+    const Block *block = path->cursors[TARGET].block;
+    if (!path->has_left_heir || leads_to_header(walk, block))
+        return false;
+    const Value *test = block_terminator(end_of_jumps(walk, block));
+    return test->block_count == 2 &&
+           (leads_to_header(walk, test->blocks[0]) || leads_to_header(walk, test->blocks[1]));
+}
+
 /* What each knows of the rounds that are left would be lost in a join. */
 static bool is_between_heirs(const Walk *walk, const Path *path)
 {
@@ -154,7 +179,7 @@ static Path *next_path(Walk *walk)
         if (compare_paths(walk, walk->region->queue.items[i], walk->region->queue.items[first]) < 0)
             first = i;
     Path *path = take_out(walk, first);
-    if (is_between_heirs(walk, path))
+    if (is_between_heirs(walk, path) || is_before_needless_heir(walk, path))
         return path;
     for (uint32_t i = walk->region->queue.count; i--;)
         if (!compare_paths(walk, walk->region->queue.items[i], path))
@@ -204,7 +229,8 @@ static Side side_to_release(const Walk *walk, const Path *path)
 {
     if (!path->cursors[TARGET].waits)
         return SOURCE;
-    if (!path->cursors[SOURCE].waits || is_at_header(walk, path, SOURCE))
+    if (!path->cursors[SOURCE].waits || is_at_header(walk, path, SOURCE) ||
+        is_before_needless_heir(walk, path))
         return TARGET;
     for (uint32_t i = 0; i < walk->region->queue.count; i++)
         if (position(walk, walk->region->queue.items[i], SOURCE) == position(walk, path, SOURCE))
@@ -282,18 +308,6 @@ static bool step_blocked(Walk *walk, Path *path)
     return true;
 }
 
-static bool heads_for_loop(const Walk *walk, const Path *path)
-{
-    const Block *block = path->cursors[TARGET].block;
-    do {
-        const Value *terminator = block_terminator(block);
-        if (terminator->block_count != 1)
-            return false;
-        block = terminator->blocks[0];
-    } while (!walk->surveys[TARGET]->blocks[block->index].is_header);
-    return true;
-}
-
 /* The source stands at a loop, and the target has yet to reach its own. False if the source should
  * go first after all, as it must for a loop that was rotated or unrolled. */
 static bool catch_up(Walk *walk, Path *path)
@@ -302,6 +316,8 @@ static bool catch_up(Walk *walk, Path *path)
     uint32_t heirs = walk->heirs[path->cursors[SOURCE].block->index];
     if (!heirs)
         return false;
+    if (heirs > 1)
+        learn_that_loop_ends(walk, path);
     if (is_branch(theirs))
         return (path->lone_forks ? follow_source(walk, path)
                                  : take_known_branch(walk, path, TARGET)) ||
@@ -309,7 +325,8 @@ static bool catch_up(Walk *walk, Path *path)
                 (!is_exiting(walk->surveys[TARGET], theirs->block) ||
                  has_done_its_rounds(walk, path)) &&
                 branch_alone(walk, path, TARGET));
-    if (!is_write(theirs) || !heads_for_loop(walk, path) ||
+    const Value *last = block_terminator(theirs->block);
+    if (!is_write(theirs) || last->block_count != 1 || !leads_to_header(walk, last->blocks[0]) ||
         (heirs > 1 && role_at(walk, path, TARGET)->loop == theirs->block))
         return false;
     write_on(walk, path, TARGET);

@@ -187,6 +187,9 @@ bool call_in_source(Walk *walk, Path *path);
 bool call_in_target(Walk *walk, Path *path);
 bool return_both(Walk *walk, Path *path);
 
+/* ends.c. Of a loop that the source is about to enter. */
+void learn_that_loop_ends(Walk *walk, Path *path);
+
 /* fills.c. Of the source's next store: false unless it adds an element to what a loop fills. */
 bool extend_fill(Walk *walk, Path *path, const Node *store);
 
