@@ -2,11 +2,12 @@
 
 #include "refine/align/graph/attributes.h"
 #include "refine/align/graph/calls.h"
+#include "refine/align/walk/pairing.h"
 
 #include <stdlib.h>
 
 enum { GUESS_INVARIANT = 200 };
-enum { MOST_WALKS = 30, MOST_CUTS = 20000, MOST_UNROLLED = 32 };
+enum { MOST_WALKS = 30, MOST_CUTS = 20000 };
 
 bool is_lone(const LoopCut *cut)
 {
@@ -101,10 +102,13 @@ static bool has_stride(const LoopCut *cut, Side side, int64_t stride)
     return false;
 }
 
-/* A loop that is vectorized or unrolled in part gets a counter of the source's rounds. A remainder
- * has all the strides of the source. */
+/* A vectorized loop gets a counter of the source's rounds. A remainder has all the strides of the
+ * source. */
 static uint32_t counted_pace(const Walk *walk, const LoopCut *cut)
 {
+    if (is_lone(cut) || walk->heirs[cut->headers[SOURCE]->index] < 2)
+        return 1;
+    uint32_t factor = unroll_factor(cut->headers[SOURCE], cut->headers[TARGET]);
     int64_t pace = MOST_UNROLLED + 1;
     bool is_remainder = true;
     for (uint32_t i = 0; i < cut->variables.count; i++) {
@@ -114,10 +118,7 @@ static uint32_t counted_pace(const Walk *walk, const LoopCut *cut)
         else if (is_word(variable->value->type) && variable->stride > 0 && variable->stride < pace)
             pace = variable->stride;
     }
-    return is_remainder || pace > MOST_UNROLLED || is_lone(cut) ||
-                   walk->heirs[cut->headers[SOURCE]->index] < 2
-               ? 1
-               : (uint32_t)pace;
+    return factor ? factor : is_remainder || pace > MOST_UNROLLED ? 1 : (uint32_t)pace;
 }
 
 static uint32_t pace_of(const LoopCut *cut)

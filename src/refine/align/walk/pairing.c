@@ -203,13 +203,39 @@ static uint32_t origin_of_sequel(const Survey *target, const uint32_t *origins, 
     return origins[j];
 }
 
+/* Unrolling keeps the variables of a loop in their order. */
+uint32_t unroll_factor(const Block *ours, const Block *theirs)
+{
+    int64_t factor = 0;
+    for (uint32_t i = 0; ours->instructions[i]->opcode == OP_PHI; i++) {
+        const Value *a = ours->instructions[i], *b = theirs->instructions[i];
+        if (b->opcode != OP_PHI || !type_equal(a->type, b->type))
+            return 0;
+        int64_t stride = phi_stride(a);
+        if (stride && !factor)
+            factor = phi_stride(b) / stride;
+        if (stride && (factor < 1 || factor > MOST_UNROLLED || phi_stride(b) % stride ||
+                       phi_stride(b) / stride != factor))
+            return 0;
+    }
+    return (uint32_t)factor;
+}
+
+/* What is left of a loop that is unrolled twice is at most one round, and so no loop. It counts as
+ * an heir all the same. */
+static uint32_t heirs_with(const Survey *source, const Survey *target, uint32_t i, uint32_t j)
+{
+    return 1 + (unroll_factor(source->headers.items[i], target->headers.items[j]) == 2);
+}
+
 const uint32_t *count_heirs(Arena *arena, const Survey *source, const Survey *target)
 {
     uint32_t *heirs = NEW_ARRAY(arena, uint32_t, source->function->block_count);
     uint32_t count = source->headers.count, other = target->headers.count;
     if (count == other || (uint64_t)count * other > MOST_LOOP_PAIRS) {
         for (uint32_t i = 0; i < count; i++)
-            heirs[source->headers.items[i]->index] = 1;
+            heirs[source->headers.items[i]->index] =
+                count == other ? heirs_with(source, target, i, i) : 1;
         return heirs;
     }
     const Silhouette *ours = silhouettes_of(arena, source), *theirs = silhouettes_of(arena, target);
@@ -222,7 +248,7 @@ const uint32_t *count_heirs(Arena *arena, const Survey *source, const Survey *ta
         uint32_t origin = origin_of_sequel(target, origins, j), best = origin ? origin - 1 : 0;
         for (uint32_t i = 0; !origin && i < count; i++)
             best = scores[(i * other) + j] > scores[(best * other) + j] ? i : best;
-        heirs[source->headers.items[best]->index]++;
+        heirs[source->headers.items[best]->index] += heirs_with(source, target, best, j);
     }
     return heirs;
 }

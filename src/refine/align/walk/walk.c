@@ -406,6 +406,8 @@ static void step(Walk *walk, Path *path)
             give_up(walk, path);
     } else if (is_at_header(walk, path, TARGET)) {
         reach_header(walk, path);
+    } else if (starts_peeled_round(walk, path)) {
+        release(walk, path, SOURCE);
     } else if (move_freely(walk, path)) {
         enqueue(walk, path);
     } else if (is_at_header(walk, path, SOURCE) && !path->cursors[TARGET].waits &&

@@ -165,6 +165,8 @@ void discharge_hazards_ahead(Walk *walk, Path *path);
 bool is_ahead(const Walk *walk, const Path *path, Side side);
 /* Does the other side wait at a join, with the same instructions before it? */
 bool is_level_with_join(const Walk *walk, const Path *path, Side side);
+/* Is the target about to do a round of the source's loop before or after its own loop? */
+bool starts_peeled_round(const Walk *walk, const Path *path);
 
 /* branch.c */
 /* If its outcome is plain. */
