@@ -156,6 +156,7 @@ static LoopCut *cut_loop(Walk *walk, Path *path, const Block *theirs)
     find_variables(walk, path, cut, SOURCE);
     cut->pace = counted_pace(walk, cut);
     cut->is_counted = cut->pace > 1;
+    cut->has_lanes = cut->is_counted && !unroll_factor(cut->headers[SOURCE], theirs);
     if (cut->is_counted)
         find_reductions(walk, cut);
     choose_ties(walk, path, cut);

@@ -84,6 +84,7 @@ struct LoopCut {
     uint32_t newest; /* of the nodes from before the loop */
     uint32_t pace;   /* how many rounds of the source one of the target seems to be */
     bool is_counted; /* by a variable of the target */
+    bool has_lanes;  /* it is counted, and no unrolled copy */
     Cursor cursors[SIDES];
     Table outside[SIDES]; /* the values on entry */
     History history;

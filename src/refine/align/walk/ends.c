@@ -39,17 +39,17 @@ static const Value *test_of_equality(const Survey *survey, const Block *header)
                : NULL;
 }
 
-/* The variable of the loop that `step` is the next value of, by one constant stride; or NULL. */
-static const Value *counter_of(const Survey *survey, const Block *header, const Value *step)
+/* Of a variable of the loop: its next value, if that is one constant step on; or NULL. */
+static const Value *step_of(const Survey *survey, const Block *header, const Value *phi)
 {
-    const Value *phi =
-        step->kind == VALUE_INSTRUCTION && step->operand_count == 2 ? step->operands[0] : NULL;
-    if (!phi || phi->kind != VALUE_INSTRUCTION || phi->block != header || !phi_stride(phi) ||
-        (step->opcode != OP_ADD && step->opcode != OP_GEP))
+    if (phi->kind != VALUE_INSTRUCTION || phi->block != header || !phi_stride(phi))
         return NULL;
-    for (uint32_t i = 0; i < phi->operand_count; i++)
-        if (phi->blocks[i] == last_block_of(survey, header) && phi->operands[i] == step)
-            return phi;
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        const Value *step = phi->operands[i];
+        if (phi->blocks[i] == last_block_of(survey, header) &&
+            (step->opcode == OP_ADD || step->opcode == OP_GEP) && step->operands[0] == phi)
+            return step;
+    }
     return NULL;
 }
 
@@ -73,13 +73,17 @@ static bool must_end(const Survey *survey, const Block *header, const Value *ste
            survey->blocks[header->index].must_progress || function_must_progress(survey->function);
 }
 
-static void learn_from_counter(Walk *walk, Path *path, const Value *step, const Value *limit)
+static void learn_from_counter(Walk *walk, Path *path, const Value *tested, const Value *limit)
 {
     Graph *graph = walk->graph;
     const Survey *survey = walk->surveys[SOURCE];
     const Block *header = path->cursors[SOURCE].block;
-    const Value *phi = counter_of(survey, header, step);
-    if (!phi || !(is_word(phi->type) || is_address(phi->type)) ||
+    if (tested->kind != VALUE_INSTRUCTION || !tested->operand_count)
+        return;
+    const Value *phi = tested->opcode == OP_PHI ? tested : tested->operands[0];
+    const Value *step = step_of(survey, header, phi);
+    if (!step || (tested != phi && tested != step) ||
+        !(is_word(phi->type) || is_address(phi->type)) ||
         (limit->kind == VALUE_INSTRUCTION && is_in_loop(survey, header, limit->block)))
         return;
     uint64_t stride = (uint64_t)phi_stride(phi) & word_mask(phi->type->bits);
@@ -92,7 +96,8 @@ static void learn_from_counter(Walk *walk, Path *path, const Value *step, const 
     learn_defined(&path->knowledge, first);
     learn_defined(&path->knowledge, last);
     if (step->flags & FLAG_NUW)
-        learn_once(path, node_compare(graph, HOLDS_IF_LESS, first, last));
+        learn_once(path, node_compare(graph, HOLDS_IF_LESS | (tested == phi ? HOLDS_IF_EQUAL : 0),
+                                      first, last));
     if (stride & 1)
         return;
     const Node *rest = node_binary(graph, OP_AND, node_binary(graph, OP_SUB, last, first),

@@ -182,7 +182,7 @@ static bool may_tie(Walk *walk, const LoopCut *cut, const LoopVariable *variable
         return keep_pace(walk, cut, variable, leader) && type_equal(ours, theirs);
     /* The lanes of a vector of counters follow the counter of rounds. */
     if (variable->side == leader->side)
-        return tie == TIE_OFFSET && variable->side == TARGET && cut->pace > 1 &&
+        return tie == TIE_OFFSET && variable->side == TARGET && cut->has_lanes &&
                paced_by(walk, cut, variable, leader, leader->first);
     if (tie == TIE_OFFSET)
         return variable->is_desperate && paced_by(walk, cut, variable, leader, leader->first);
@@ -416,6 +416,21 @@ bool doubt_a_condition(Walk *walk, const LoopCut *cut)
     return false;
 }
 
+/* Another of the target's variables, which follows the same leader, is what the source's is. */
+static bool frees_a_follower(Walk *walk, Path *path, const LoopCut *cut,
+                             const LoopVariable *variable)
+{
+    for (uint32_t i = 0; variable->side == SOURCE && i < cut->variables.count; i++) {
+        const LoopVariable *other = cut->variables.items[i];
+        if (other->side == TARGET && other->tie == TIE_EQUAL && other->leader == variable->leader &&
+            value_on(walk, path, other) == value_on(walk, path, variable)) {
+            fail_guess(walk, tie_key(other));
+            return true;
+        }
+    }
+    return false;
+}
+
 bool check_ties(Walk *walk, Path *path, const LoopCut *cut)
 {
     for (uint32_t i = 0; i < cut->variables.count; i++) {
@@ -430,7 +445,8 @@ bool check_ties(Walk *walk, Path *path, const LoopCut *cut)
             continue;
         const Node *actual = value_on(walk, path, variable);
         if (!is_guess && !walk->guesses_bounds && variable->tie == TIE_EQUAL &&
-            same_samples(actual, tied_on(walk, path, cut, variable)))
+            same_samples(actual, tied_on(walk, path, cut, variable)) &&
+            !frees_a_follower(walk, path, cut, variable))
             return false;
         bool has_better = false;
         for (uint32_t j = 0; j < i; j++)
