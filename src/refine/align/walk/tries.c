@@ -54,12 +54,20 @@ static bool walk_again(Walk *walk)
     return is_proved;
 }
 
+static uint64_t sum_of_successors(const Block *block)
+{
+    const Value *branch = block_terminator(block);
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < branch->block_count; i++)
+        sum += branch->blocks[i]->index;
+    return sum;
+}
+
 static bool branch_alike(const Function *source, const Function *target)
 {
     bool do_so = source->block_count == target->block_count;
     for (uint32_t b = 0; do_so && b < source->block_count; b++)
-        do_so = block_terminator(source->blocks[b])->block_count ==
-                block_terminator(target->blocks[b])->block_count;
+        do_so = sum_of_successors(source->blocks[b]) == sum_of_successors(target->blocks[b]);
     return do_so;
 }
 
