@@ -76,7 +76,7 @@ class Cases(unittest.TestCase):
             is_hard = path.parent.name == "align" or path.name == "cuts.ll"
             is_brief = solver == "--solver=z3" and is_hard
             # Alignment is quick, and some of its twins use up whatever time is left.
-            aligning = {"unrolled.ll": 20, "hoisted.ll": 1, "progress.ll": 2}.get(path.name, 8)
+            aligning = {"unrolled.ll": 20, "ends.ll": 1, "hoisted.ll": 1, "progress.ll": 2}.get(path.name, 8)
             seconds = 0.2 if is_brief else aligning if path.parent.name == "align" else 120
             timeout = f"--timeout={seconds}"
             command = [os.environ["SELCHECK"], path, "--format=json", timeout, solver]
@@ -196,6 +196,49 @@ class Cases(unittest.TestCase):
 
         self.check_result(check(7), "valid", "method=align")
         self.check_result(check(8), "invalid")
+
+    def test_a_reduction_of_lanes_in_a_large_function(self):
+        def total(name, vector_loop=""):
+            calls = "".join(f"call void @use(i64 {i})\n" for i in range(60))
+            starts = ("%whole, %rest", "%part, %rest") if vector_loop else ("0, %entry", "3, %entry")
+            return f"""
+                define i8 @{name}(i64 noundef range(i64 3, 1000) %n) {{
+                entry:
+                  {calls}{vector_loop}br label %loop
+                loop:
+                  %i = phi i64 [{starts[0]}], [%next, %loop]
+                  %sum = phi i8 [{starts[1]}], [%more, %loop]
+                  %low = trunc i64 %i to i8
+                  %more = add i8 %sum, %low
+                  %next = add nuw i64 %i, 1
+                  %done = icmp eq i64 %next, %n
+                  br i1 %done, label %end, label %loop
+                end:
+                  ret i8 %more
+                }}"""
+
+        def check(second_counter, reduction):
+            vector_loop = f"""
+                  %less = add i64 %n, -1
+                  %whole = and i64 %less, -2
+                  br label %wide
+                wide:
+                  %j = phi i64 [0, %entry], [%j.next, %wide]
+                  %counters = phi <2 x i8> [<i8 0, i8 {second_counter}>, %entry], [%later, %wide]
+                  %sums = phi <2 x i8> [<i8 3, i8 0>, %entry], [%added, %wide]
+                  %added = add <2 x i8> %sums, %counters
+                  %later = add <2 x i8> %counters, splat (i8 2)
+                  %j.next = add nuw i64 %j, 2
+                  %is_last = icmp eq i64 %j.next, %whole
+                  br i1 %is_last, label %rest, label %wide
+                rest:
+                  %part = call i8 @llvm.vector.reduce.{reduction}.v2i8(<2 x i8> %added)
+            """
+            return result_of("declare void @use(i64)" + total("src") + total("tgt", vector_loop))
+
+        self.check_result(check(1, "add"), "valid", "method=align")
+        self.check_result(check(2, "add"), "invalid")
+        self.check_result(check(1, "xor"), "invalid")
 
     def test_address_spaces_that_are_64_apart(self):
         head = "(ptr noundef %p, ptr addrspace(64) noundef %q) {\n"

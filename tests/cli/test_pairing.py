@@ -65,6 +65,16 @@ class Pairing(Case):
         after = self.write("after.ll", function("f", "void(i1 %c)", "unreachable"))
         self.assertTrue(self.result(0, before, after)["vacuous"])
 
+    def test_so_is_one_that_alignment_proves(self):
+        """A run on which the source is defined spares the search, unless the source has chosen."""
+        for mask, is_vacuous in ("0", True), ("undef", True), ("1", False):
+            body = [f"%d = and i8 1, {mask}", "%r = udiv i8 %x, %d", "store i8 %r, ptr %p"]
+            before = self.write("before.ll", function("f", "void(i8 %x, ptr %p)", *body, "ret void"))
+            body = ["%dead = add i8 %x, 1", *body, "ret void"]
+            after = self.write("after.ll", function("f", "void(i8 %x, ptr %p)", *body))
+            result = self.result(0, before, after)
+            self.assertEqual((result["method"], result["vacuous"]), ("align", is_vacuous), mask)
+
     def test_functions_on_one_side_are_listed(self):
         said = self.selcheck(1, "before.ll", "after.ll").stderr
         self.assertIn("before.ll:13: note: @gone is only in the source", said)

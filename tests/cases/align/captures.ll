@@ -121,3 +121,144 @@ define void @tgt_handed_back_for_poison(ptr captures(none) %p) {
   call void @keep_or_not(ptr %r)
   ret void
 }
+
+declare ptr @finds(ptr captures(ret: address, provenance))
+declare ptr @finds_and_keeps(ptr)
+
+; expect: valid method=align
+define i8 @src.only_in_the_result() {
+  %local = alloca i8
+  %found = call ptr @finds(ptr %local)
+  store i8 1, ptr %local
+  call void @counts(i64 0)
+  %v = load i8, ptr %local
+  ret i8 %v
+}
+define i8 @tgt.only_in_the_result() {
+  %local = alloca i8
+  %found = call ptr @finds(ptr %local)
+  store i8 1, ptr %local
+  call void @counts(i64 0)
+  ret i8 1
+}
+
+; expect: unproved
+define i8 @src.result_is_written() {
+  %local = alloca i8
+  %found = call ptr @finds(ptr %local)
+  store i8 1, ptr %local
+  store i8 2, ptr %found
+  %v = load i8, ptr %local
+  ret i8 %v
+}
+define i8 @tgt.result_is_written() {
+  %local = alloca i8
+  %found = call ptr @finds(ptr %local)
+  store i8 1, ptr %local
+  store i8 2, ptr %found
+  ret i8 1
+}
+
+; expect: unproved
+define i8 @src.result_is_passed_on() {
+  %local = alloca i8
+  %found = call ptr @finds(ptr %local)
+  store i8 1, ptr %local
+  call void @keeps(ptr %found)
+  %v = load i8, ptr %local
+  ret i8 %v
+}
+define i8 @tgt.result_is_passed_on() {
+  %local = alloca i8
+  %found = call ptr @finds(ptr %local)
+  store i8 1, ptr %local
+  call void @keeps(ptr %found)
+  ret i8 1
+}
+
+; expect: unproved
+define i8 @src.kept_too() {
+  %local = alloca i8
+  %found = call ptr @finds_and_keeps(ptr %local)
+  store i8 1, ptr %local
+  call void @counts(i64 0)
+  %v = load i8, ptr %local
+  ret i8 %v
+}
+define i8 @tgt.kept_too() {
+  %local = alloca i8
+  %found = call ptr @finds_and_keeps(ptr %local)
+  store i8 1, ptr %local
+  call void @counts(i64 0)
+  ret i8 1
+}
+
+; expect: unproved
+define i8 @src.result_goes_round(ptr %p, i8 noundef %n) {
+entry:
+  %local = alloca i8
+  br label %loop
+loop:
+  %at = phi ptr [ %p, %entry ], [ %found, %loop ]
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  store i8 1, ptr %local
+  store i8 2, ptr %at
+  %v = load i8, ptr %local
+  %found = call ptr @finds(ptr %local)
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret i8 %v
+}
+define i8 @tgt.result_goes_round(ptr %p, i8 noundef %n) {
+entry:
+  %local = alloca i8
+  br label %loop
+loop:
+  %at = phi ptr [ %p, %entry ], [ %found, %loop ]
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  store i8 1, ptr %local
+  store i8 2, ptr %at
+  %v = add i8 1, 0
+  %found = call ptr @finds(ptr %local)
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret i8 %v
+}
+
+; expect: valid method=align
+define void @src.address_steers(ptr noundef captures(none) %p) {
+  call void @counts(i64 poison)
+  ret void
+}
+define void @tgt.address_steers(ptr noundef captures(none) %p) {
+  %a = ptrtoint ptr %p to i64
+  %low = icmp ult i64 %a, 4096
+  br i1 %low, label %one, label %two
+one:
+  call void @counts(i64 0)
+  ret void
+two:
+  call void @counts(i64 poison)
+  ret void
+}
+
+; expect: unproved
+define void @src.address_gets_out(ptr noundef captures(none) %p) {
+  call void @counts(i64 poison)
+  ret void
+}
+define void @tgt.address_gets_out(ptr noundef captures(none) %p) {
+  %a = ptrtoint ptr %p to i64
+  %low = icmp ult i64 %a, 4096
+  br i1 %low, label %one, label %two
+one:
+  call void @counts(i64 %a)
+  ret void
+two:
+  call void @counts(i64 poison)
+  ret void
+}

@@ -115,3 +115,95 @@ define void @tgt_capture_through_a_local(ptr noundef captures(none) %p, ptr noun
 !1 = !{!"char", !0, i64 0}
 !2 = !{!"int", !1, i64 0}
 !3 = !{!2, !2, i64 0}
+
+declare i64 @measure(ptr) nounwind willreturn memory(read)
+declare void @look(i64) memory(read)
+declare void @change() nounwind willreturn
+
+; expect: valid method=align
+define void @src.hoisted_call(ptr %s, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %length = call i64 @measure(ptr %s)
+  call void @look(i64 %length)
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt.hoisted_call(ptr %s, i64 noundef %n) {
+entry:
+  %length = call i64 @measure(ptr %s)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @look(i64 %length)
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src.call_hoisted_past_a_store(ptr %s, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %length = call i64 @measure(ptr %s)
+  call void @look(i64 %length)
+  store i8 0, ptr %s
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt.call_hoisted_past_a_store(ptr %s, i64 noundef %n) {
+entry:
+  %length = call i64 @measure(ptr %s)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @look(i64 %length)
+  store i8 0, ptr %s
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src.call_hoisted_past_a_call(ptr %s, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %length = call i64 @measure(ptr %s)
+  call void @look(i64 %length)
+  call void @change()
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt.call_hoisted_past_a_call(ptr %s, i64 noundef %n) {
+entry:
+  %length = call i64 @measure(ptr %s)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @look(i64 %length)
+  call void @change()
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}

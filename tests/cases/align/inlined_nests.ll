@@ -169,6 +169,137 @@ define void @tgt_unlisted_callee() {
   ret void
 }
 
+declare void @lookup()
+define internal ptr @clears(ptr %p) {
+  store i8 0, ptr %p
+  ret ptr null
+}
+define internal ptr @clears_and_keeps(ptr %p) {
+  %none = call ptr @clears(ptr %p)
+  store ptr %p, ptr @kept
+  ret ptr null
+}
+define linkonce_odr ptr @clears_for_now(ptr %p) {
+  store i8 0, ptr %p
+  ret ptr null
+}
+
+define internal void @not_kept_by_helper(ptr noalias %to) {
+  %back = call ptr @clears(ptr %to)
+  call void @lookup()
+  store i8 1, ptr %to
+  ret void
+}
+
+; expect: valid
+define void @src.not_kept_by_helper(ptr %a) {
+  call void @not_kept_by_helper(ptr %a)
+  ret void
+}
+define void @tgt.not_kept_by_helper(ptr %a) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !17)
+  store i8 0, ptr %a, !alias.scope !17
+  call void @lookup(), !noalias !17
+  store i8 1, ptr %a, !alias.scope !17
+  ret void
+}
+
+define internal void @kept_by_helper(ptr noalias %to) {
+  %back = call ptr @clears_and_keeps(ptr %to)
+  call void @lookup()
+  store i8 1, ptr %to
+  ret void
+}
+
+; expect: unproved
+define void @src.kept_by_helper(ptr %a) {
+  call void @kept_by_helper(ptr %a)
+  ret void
+}
+define void @tgt.kept_by_helper(ptr %a) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !20)
+  store i8 0, ptr %a, !alias.scope !20
+  store ptr %a, ptr @kept
+  call void @lookup(), !noalias !20
+  store i8 1, ptr %a, !alias.scope !20
+  ret void
+}
+
+define internal void @kept_by_another_copy(ptr noalias %to) {
+  %back = call ptr @clears_for_now(ptr %to)
+  call void @lookup()
+  store i8 1, ptr %to
+  ret void
+}
+
+; expect: unproved
+define void @src.kept_by_another_copy(ptr %a) {
+  call void @kept_by_another_copy(ptr %a)
+  ret void
+}
+define void @tgt.kept_by_another_copy(ptr %a) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !23)
+  %back = call ptr @clears_for_now(ptr %a)
+  call void @lookup(), !noalias !23
+  store i8 1, ptr %a, !alias.scope !23
+  ret void
+}
+
+define internal i8 @of_a_pointer(ptr %x) {
+  ret i8 0
+}
+define internal i8 @pass_pointer(ptr nonnull noundef %f, ptr %p) {
+  %r = call i8 %f(ptr %p)
+  ret i8 %r
+}
+define internal i8 @of_a_copy(ptr byval(i8) align 1 %copy) {
+  store i8 0, ptr %copy
+  ret i8 0
+}
+
+; expect: unproved
+define i8 @src.callback_of_another_type(i8 noundef %x) {
+  %r = call i8 @apply(ptr @of_a_pointer, i8 %x)
+  ret i8 %r
+}
+define i8 @tgt.callback_of_another_type(i8 noundef %x) {
+  ret i8 0
+}
+
+; expect: unproved
+define i8 @src.callback_that_wants_a_copy(ptr %p) {
+  %r = call i8 @pass_pointer(ptr @of_a_copy, ptr %p)
+  ret i8 %r
+}
+define i8 @tgt.callback_that_wants_a_copy(ptr %p) {
+  ret i8 0
+}
+
+define internal void @own_arguments(ptr %list, ...) {
+  call void @llvm.va_start.p0(ptr %list)
+  ret void
+}
+
+; expect: valid
+define i8 @src.into_a_variadic_caller(i8 noundef %x, ...) {
+  %r = call i8 @double(i8 %x)
+  ret i8 %r
+}
+define i8 @tgt.into_a_variadic_caller(i8 noundef %x, ...) {
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+
+; expect: unproved
+define void @src.variadic_callee(ptr %list, ...) {
+  call void (ptr, ...) @own_arguments(ptr %list)
+  ret void
+}
+define void @tgt.variadic_callee(ptr %list, ...) {
+  call void @llvm.va_start.p0(ptr %list)
+  ret void
+}
+
 !0 = distinct !{!0, !"straight"}
 !1 = distinct !{!1, !0, !"straight: %to"}
 !2 = !{!1}
@@ -184,3 +315,12 @@ define void @tgt_unlisted_callee() {
 !12 = distinct !{!12, !"kept_inside"}
 !13 = distinct !{!13, !12, !"kept_inside: %to"}
 !14 = !{!13}
+!15 = distinct !{!15, !"not_kept_by_helper"}
+!16 = distinct !{!16, !15, !"not_kept_by_helper: %to"}
+!17 = !{!16}
+!18 = distinct !{!18, !"kept_by_helper"}
+!19 = distinct !{!19, !18, !"kept_by_helper: %to"}
+!20 = !{!19}
+!21 = distinct !{!21, !"kept_by_another_copy"}
+!22 = distinct !{!22, !21, !"kept_by_another_copy: %to"}
+!23 = !{!22}

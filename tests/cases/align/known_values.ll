@@ -527,3 +527,127 @@ define i64 @src_length_of_a_variable() {
 define i64 @tgt_length_of_a_variable() {
   ret i64 2
 }
+
+@missing = extern_weak global i8
+@names = constant [2 x ptr] [ptr @words, ptr @buffer]
+@names_and_null = constant [2 x ptr] [ptr @words, ptr null]
+@names_and_weak = constant [2 x ptr] [ptr @words, ptr @missing]
+@variable_names = global [2 x ptr] [ptr @words, ptr @buffer]
+@none = constant <{ [4 x i8], [4 x i8], [4 x i8] }> <{ [4 x i8] zeroinitializer, [4 x i8] undef, [4 x i8] zeroinitializer }>
+
+; expect: valid method=align
+define void @src.table_of_names(i64 %i) {
+  %at = getelementptr inbounds ptr, ptr @names, i64 %i
+  %name = load ptr, ptr %at, align 1
+  %none = icmp eq ptr %name, null
+  br i1 %none, label %end, label %show
+show:
+  call void @take(ptr %name)
+  br label %end
+end:
+  ret void
+}
+define void @tgt.table_of_names(i64 %i) {
+  %at = getelementptr inbounds ptr, ptr @names, i64 %i
+  %name = load ptr, ptr %at, align 1
+  call void @take(ptr %name)
+  ret void
+}
+
+; expect: unproved
+define void @src.table_with_null(i64 %i) {
+  %at = getelementptr inbounds ptr, ptr @names_and_null, i64 %i
+  %name = load ptr, ptr %at, align 1
+  %none = icmp eq ptr %name, null
+  br i1 %none, label %end, label %show
+show:
+  call void @take(ptr %name)
+  br label %end
+end:
+  ret void
+}
+define void @tgt.table_with_null(i64 %i) {
+  %at = getelementptr inbounds ptr, ptr @names_and_null, i64 %i
+  %name = load ptr, ptr %at, align 1
+  call void @take(ptr %name)
+  ret void
+}
+
+; expect: unproved
+define void @src.table_with_a_weak_name(i64 %i) {
+  %at = getelementptr inbounds ptr, ptr @names_and_weak, i64 %i
+  %name = load ptr, ptr %at, align 1
+  %none = icmp eq ptr %name, null
+  br i1 %none, label %end, label %show
+show:
+  call void @take(ptr %name)
+  br label %end
+end:
+  ret void
+}
+define void @tgt.table_with_a_weak_name(i64 %i) {
+  %at = getelementptr inbounds ptr, ptr @names_and_weak, i64 %i
+  %name = load ptr, ptr %at, align 1
+  call void @take(ptr %name)
+  ret void
+}
+
+; expect: unproved
+define void @src.variable_table(i64 %i) {
+  %at = getelementptr inbounds ptr, ptr @variable_names, i64 %i
+  %name = load ptr, ptr %at, align 1
+  %none = icmp eq ptr %name, null
+  br i1 %none, label %end, label %show
+show:
+  call void @take(ptr %name)
+  br label %end
+end:
+  ret void
+}
+define void @tgt.variable_table(i64 %i) {
+  %at = getelementptr inbounds ptr, ptr @variable_names, i64 %i
+  %name = load ptr, ptr %at, align 1
+  call void @take(ptr %name)
+  ret void
+}
+
+; expect: unproved
+define void @src.between_entries(i64 %i) {
+  %at = getelementptr inbounds i8, ptr @names, i64 %i
+  %name = load ptr, ptr %at, align 1
+  %none = icmp eq ptr %name, null
+  br i1 %none, label %end, label %show
+show:
+  call void @take(ptr %name)
+  br label %end
+end:
+  ret void
+}
+define void @tgt.between_entries(i64 %i) {
+  %at = getelementptr inbounds i8, ptr @names, i64 %i
+  %name = load ptr, ptr %at, align 1
+  call void @take(ptr %name)
+  ret void
+}
+
+; expect: valid method=align
+define void @src.undef_field() {
+  %v = load i32, ptr getelementptr inbounds (i8, ptr @none, i64 4), align 1
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt.undef_field() {
+  call void @use(i32 undef)
+  ret void
+}
+
+; expect: unproved
+define void @src.partly_undef_field() {
+  %v = load i32, ptr getelementptr inbounds (i8, ptr @none, i64 5), align 1
+  call void @use(i32 %v)
+  ret void
+}
+define void @tgt.partly_undef_field() {
+  call void @use(i32 undef)
+  ret void
+}

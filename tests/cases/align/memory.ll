@@ -518,3 +518,46 @@ define void @tgt_one_of_two_fields(ptr %to, ptr %p, i64 %both) {
 !900 = !{!901, !901, i64 0}
 !901 = !{!"any", !902}
 !902 = !{!"root"}
+
+declare ptr @allocate() nofree nosync nounwind willreturn memory(inaccessiblemem: readwrite)
+declare ptr @allocate_or_throw() nofree nosync willreturn memory(inaccessiblemem: readwrite)
+declare ptr @allocate_and_read() nofree nosync nounwind willreturn memory(read, inaccessiblemem: readwrite)
+
+; expect: valid method=align
+define ptr @src.dead_across_allocation(ptr %p) {
+  store i32 1, ptr %p
+  %new = call ptr @allocate()
+  store i32 2, ptr %p
+  ret ptr %new
+}
+define ptr @tgt.dead_across_allocation(ptr %p) {
+  %new = call ptr @allocate()
+  store i32 2, ptr %p
+  ret ptr %new
+}
+
+; expect: unproved
+define ptr @src.seen_by_a_handler(ptr %p) {
+  store i32 1, ptr %p
+  %new = call ptr @allocate_or_throw()
+  store i32 2, ptr %p
+  ret ptr %new
+}
+define ptr @tgt.seen_by_a_handler(ptr %p) {
+  %new = call ptr @allocate_or_throw()
+  store i32 2, ptr %p
+  ret ptr %new
+}
+
+; expect: unproved
+define ptr @src.seen_by_the_allocator(ptr %p) {
+  store i32 1, ptr %p
+  %new = call ptr @allocate_and_read()
+  store i32 2, ptr %p
+  ret ptr %new
+}
+define ptr @tgt.seen_by_the_allocator(ptr %p) {
+  %new = call ptr @allocate_and_read()
+  store i32 2, ptr %p
+  ret ptr %new
+}

@@ -291,3 +291,101 @@ end:
   %r = phi i64 [ %v, %entry ], [ %sum1, %second ], [ %sum2, %third ]
   ret i64 %r
 }
+
+; expect: valid method=align
+define void @src.last_round_apart(ptr %p, i64 noundef range(i64 2, 1000) %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  %w = add i8 %v, 1
+  store i8 %w, ptr %at
+  %next = add nuw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %end, label %loop
+end:
+  call void @use(i64 0)
+  ret void
+}
+define void @tgt.last_round_apart(ptr %p, i64 noundef range(i64 2, 1000) %n) {
+entry:
+  %whole = and i64 %n, -2
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  %w = add i8 %v, 1
+  store i8 %w, ptr %at
+  %j = add nuw i64 %i, 1
+  %at.1 = getelementptr inbounds i8, ptr %p, i64 %j
+  %v.1 = load i8, ptr %at.1
+  %w.1 = add i8 %v.1, 1
+  store i8 %w.1, ptr %at.1
+  %next = add nuw i64 %i, 2
+  %done = icmp eq i64 %next, %whole
+  br i1 %done, label %after, label %loop
+after:
+  %is_odd = trunc i64 %n to i1
+  br i1 %is_odd, label %last, label %end
+last:
+  %at.2 = getelementptr inbounds i8, ptr %p, i64 %next
+  %v.2 = load i8, ptr %at.2
+  %w.2 = add i8 %v.2, 1
+  store i8 %w.2, ptr %at.2
+  br label %end
+end:
+  call void @use(i64 0)
+  ret void
+}
+
+; expect: unproved
+define void @src.last_round_too_often(ptr %p, i64 noundef range(i64 2, 1000) %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  %w = add i8 %v, 1
+  store i8 %w, ptr %at
+  %next = add nuw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %end, label %loop
+end:
+  call void @use(i64 0)
+  ret void
+}
+define void @tgt.last_round_too_often(ptr %p, i64 noundef range(i64 2, 1000) %n) {
+entry:
+  %whole = and i64 %n, -2
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  %w = add i8 %v, 1
+  store i8 %w, ptr %at
+  %j = add nuw i64 %i, 1
+  %at.1 = getelementptr inbounds i8, ptr %p, i64 %j
+  %v.1 = load i8, ptr %at.1
+  %w.1 = add i8 %v.1, 1
+  store i8 %w.1, ptr %at.1
+  %next = add nuw i64 %i, 2
+  %done = icmp eq i64 %next, %whole
+  br i1 %done, label %after, label %loop
+after:
+  %is_odd = icmp ugt i64 %n, 2
+  br i1 %is_odd, label %last, label %end
+last:
+  %at.2 = getelementptr inbounds i8, ptr %p, i64 %next
+  %v.2 = load i8, ptr %at.2
+  %w.2 = add i8 %v.2, 1
+  store i8 %w.2, ptr %at.2
+  br label %end
+end:
+  call void @use(i64 0)
+  ret void
+}

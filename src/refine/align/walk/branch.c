@@ -320,19 +320,12 @@ static bool fork_in_step(Walk *walk, Path *path, bool insists)
     return false;
 }
 
-/* Jump threading makes a branch of a select, and freezes its condition. */
-static bool target_goes_first(Walk *walk, Path *path)
-{
-    return is_ahead(walk, path, SOURCE) ||
-           (walk->landmarks[SOURCE] && node_is(subject_of(walk, path, TARGET), OP_FREEZE));
-}
-
 void branch_together(Walk *walk, Path *path)
 {
     if (fork_in_step(walk, path, false) || fork_in_step(walk, path, true))
         return;
-    if (target_goes_first(walk, path) ? branch_alone(walk, path, TARGET)
-                                      : decide_branch(walk, path, TARGET))
+    if (is_ahead(walk, path, SOURCE) ? branch_alone(walk, path, TARGET)
+                                     : decide_branch(walk, path, TARGET))
         return;
     if (!walk->is_in_lockstep || next_instruction(path, SOURCE)->opcode == OP_SWITCH ||
         next_instruction(path, TARGET)->opcode == OP_SWITCH)

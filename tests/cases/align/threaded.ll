@@ -1,0 +1,241 @@
+; Edges that are gone, and blocks that have become one.
+
+@row = global [8 x i32] zeroinitializer
+declare void @tick()
+declare void @use(i32)
+
+; expect: valid method=align
+define i32 @src.null_arm(i1 %known, i1 %c, ptr %p, ptr %slot, ptr %out) {
+entry:
+  br i1 %known, label %join, label %search
+search:
+  call void @tick()
+  br i1 %c, label %found, label %join
+found:
+  %loaded = load ptr, ptr %slot
+  br label %join
+join:
+  %q = phi ptr [ %p, %entry ], [ %loaded, %found ], [ null, %search ]
+  store ptr %q, ptr %out, !tbaa !3
+  %field = getelementptr inbounds i8, ptr %q, i64 20
+  %v = load i32, ptr %field, !tbaa !4
+  ret i32 %v
+}
+define i32 @tgt.null_arm(i1 %known, i1 %c, ptr %p, ptr %slot, ptr %out) {
+entry:
+  br i1 %known, label %join, label %search
+search:
+  call void @tick()
+  %loaded = load ptr, ptr %slot
+  br label %join
+join:
+  %q = phi ptr [ %p, %entry ], [ %loaded, %search ]
+  store ptr %q, ptr %out, !tbaa !3
+  %field = getelementptr inbounds i8, ptr %q, i64 20
+  %v = load i32, ptr %field, !tbaa !4
+  ret i32 %v
+}
+
+; expect: unproved
+define i32 @src.null_arm_after_a_call(i1 %known, i1 %c, ptr %p, ptr %slot, ptr %out) {
+entry:
+  br i1 %known, label %join, label %search
+search:
+  call void @tick()
+  br i1 %c, label %found, label %join
+found:
+  %loaded = load ptr, ptr %slot
+  br label %join
+join:
+  %q = phi ptr [ %p, %entry ], [ %loaded, %found ], [ null, %search ]
+  store ptr %q, ptr %out, !tbaa !3
+  call void @tick()
+  %field = getelementptr inbounds i8, ptr %q, i64 20
+  %v = load i32, ptr %field, !tbaa !4
+  ret i32 %v
+}
+define i32 @tgt.null_arm_after_a_call(i1 %known, i1 %c, ptr %p, ptr %slot, ptr %out) {
+entry:
+  br i1 %known, label %join, label %search
+search:
+  call void @tick()
+  %loaded = load ptr, ptr %slot
+  br label %join
+join:
+  %q = phi ptr [ %p, %entry ], [ %loaded, %search ]
+  store ptr %q, ptr %out, !tbaa !3
+  call void @tick()
+  %field = getelementptr inbounds i8, ptr %q, i64 20
+  %v = load i32, ptr %field, !tbaa !4
+  ret i32 %v
+}
+
+; expect: unproved
+define i32 @src.valid_null_arm(i1 %known, i1 %c, ptr %p, ptr %slot, ptr %out) null_pointer_is_valid {
+entry:
+  br i1 %known, label %join, label %search
+search:
+  call void @tick()
+  br i1 %c, label %found, label %join
+found:
+  %loaded = load ptr, ptr %slot
+  br label %join
+join:
+  %q = phi ptr [ %p, %entry ], [ %loaded, %found ], [ null, %search ]
+  store ptr %q, ptr %out, !tbaa !3
+  %field = getelementptr inbounds i8, ptr %q, i64 20
+  %v = load i32, ptr %field, !tbaa !4
+  ret i32 %v
+}
+define i32 @tgt.valid_null_arm(i1 %known, i1 %c, ptr %p, ptr %slot, ptr %out) null_pointer_is_valid {
+entry:
+  br i1 %known, label %join, label %search
+search:
+  call void @tick()
+  %loaded = load ptr, ptr %slot
+  br label %join
+join:
+  %q = phi ptr [ %p, %entry ], [ %loaded, %search ]
+  store ptr %q, ptr %out, !tbaa !3
+  %field = getelementptr inbounds i8, ptr %q, i64 20
+  %v = load i32, ptr %field, !tbaa !4
+  ret i32 %v
+}
+
+; expect: unproved
+define i32 @src.global_arm(i1 %known, i1 %c, ptr %p, ptr %slot, ptr %out) {
+entry:
+  br i1 %known, label %join, label %search
+search:
+  call void @tick()
+  br i1 %c, label %found, label %join
+found:
+  %loaded = load ptr, ptr %slot
+  br label %join
+join:
+  %q = phi ptr [ %p, %entry ], [ %loaded, %found ], [ @row, %search ]
+  store ptr %q, ptr %out, !tbaa !3
+  %field = getelementptr inbounds i8, ptr %q, i64 20
+  %v = load i32, ptr %field, !tbaa !4
+  ret i32 %v
+}
+define i32 @tgt.global_arm(i1 %known, i1 %c, ptr %p, ptr %slot, ptr %out) {
+entry:
+  br i1 %known, label %join, label %search
+search:
+  call void @tick()
+  %loaded = load ptr, ptr %slot
+  br label %join
+join:
+  %q = phi ptr [ %p, %entry ], [ %loaded, %search ]
+  store ptr %q, ptr %out, !tbaa !3
+  %field = getelementptr inbounds i8, ptr %q, i64 20
+  %v = load i32, ptr %field, !tbaa !4
+  ret i32 %v
+}
+
+; expect: valid method=align
+define void @src.sunk_call(i1 %c, ptr %p, i32 %a, i32 %b) {
+entry:
+  br i1 %c, label %one, label %two
+one:
+  call void @tick()
+  call void @use(i32 %a)
+  br label %join
+two:
+  call void @use(i32 %b)
+  br label %join
+join:
+  %top = load i64, ptr %p
+  %square = mul i64 %top, %top
+  %half = lshr i64 %square, 1
+  %next = getelementptr i64, ptr %p, i64 %half
+  %tag = load i32, ptr %next
+  %is = icmp eq i32 %tag, 9
+  br i1 %is, label %more, label %end
+more:
+  call void @use(i32 %tag)
+  br label %end
+end:
+  ret void
+}
+define void @tgt.sunk_call(i1 %c, ptr %p, i32 %a, i32 %b) {
+entry:
+  br i1 %c, label %one, label %two
+one:
+  call void @tick()
+  br label %join
+two:
+  br label %join
+join:
+  %sunk = phi i32 [ %a, %one ], [ %b, %two ]
+  call void @use(i32 %sunk)
+  %top = load i64, ptr %p
+  %square = mul i64 %top, %top
+  %half = lshr i64 %square, 1
+  %next = getelementptr i64, ptr %p, i64 %half
+  %tag = load i32, ptr %next
+  %is = icmp eq i32 %tag, 9
+  br i1 %is, label %more, label %end
+more:
+  call void @use(i32 %tag)
+  br label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src.sunk_call_of_another_value(i1 %c, ptr %p, i32 %a, i32 %b) {
+entry:
+  br i1 %c, label %one, label %two
+one:
+  call void @tick()
+  call void @use(i32 %a)
+  br label %join
+two:
+  call void @use(i32 %b)
+  br label %join
+join:
+  %top = load i64, ptr %p
+  %square = mul i64 %top, %top
+  %half = lshr i64 %square, 1
+  %next = getelementptr i64, ptr %p, i64 %half
+  %tag = load i32, ptr %next
+  %is = icmp eq i32 %tag, 9
+  br i1 %is, label %more, label %end
+more:
+  call void @use(i32 %tag)
+  br label %end
+end:
+  ret void
+}
+define void @tgt.sunk_call_of_another_value(i1 %c, ptr %p, i32 %a, i32 %b) {
+entry:
+  br i1 %c, label %one, label %two
+one:
+  call void @tick()
+  br label %join
+two:
+  br label %join
+join:
+  %sunk = phi i32 [ %a, %one ], [ %a, %two ]
+  call void @use(i32 %sunk)
+  %top = load i64, ptr %p
+  %square = mul i64 %top, %top
+  %half = lshr i64 %square, 1
+  %next = getelementptr i64, ptr %p, i64 %half
+  %tag = load i32, ptr %next
+  %is = icmp eq i32 %tag, 9
+  br i1 %is, label %more, label %end
+more:
+  call void @use(i32 %tag)
+  br label %end
+end:
+  ret void
+}
+
+!0 = !{!"root"}
+!1 = !{!"pointer", !0, i64 0}
+!2 = !{!"int", !0, i64 0}
+!3 = !{!1, !1, i64 0}
+!4 = !{!2, !2, i64 0}
