@@ -20,6 +20,7 @@ import unittest
 from pathlib import Path
 
 CASES = sorted(Path(__file__).parent.glob("*/*.ll"))
+ALIGNING_SECONDS = {"unrolled.ll": 20, "ends.ll": 1, "hoisted.ll": 1, "progress.ll": 2}
 
 
 def expectations(path):
@@ -69,14 +70,14 @@ class Cases(unittest.TestCase):
             spared = {"aligned"} | ({"method=induction"} if result["method"] == "align" else set())
             self.check_result(result, *(word for word in words if word not in spared))
 
-    def check_all(self, solver):
-        self.assertTrue(CASES)
-        for path in CASES:
+    def check_all(self, solver, paths):
+        self.assertTrue(paths)
+        for path in paths:
             # Z3 alone need not decide these, and mostly cannot.
             is_hard = path.parent.name == "align" or path.name == "cuts.ll"
             is_brief = solver == "--solver=z3" and is_hard
             # Alignment is quick, and some of its twins use up whatever time is left.
-            aligning = {"unrolled.ll": 20, "ends.ll": 1, "hoisted.ll": 1, "progress.ll": 2}.get(path.name, 8)
+            aligning = ALIGNING_SECONDS.get(path.name, 8)
             seconds = 0.2 if is_brief else aligning if path.parent.name == "align" else 120
             timeout = f"--timeout={seconds}"
             command = [os.environ["SELCHECK"], path, "--format=json", timeout, solver]
@@ -92,10 +93,12 @@ class Cases(unittest.TestCase):
                     self.check_pair(results[name], wanted, solver == "--solver=z3")
 
     def test_with_shortcuts(self):
-        self.check_all("--solver=auto")
+        self.check_all("--solver=auto", CASES)
 
     def test_with_z3_alone(self):
-        self.check_all("--solver=z3")
+        # A sanitizer sees nothing inside Z3, and its allocator makes that very slow.
+        is_sanitized = "-fsanitize" in os.environ.get("COMPILER", "")
+        self.check_all("--solver=z3", CASES[::5] if is_sanitized else CASES)
 
     def test_a_constant_with_other_contents(self):
         def verdict(first, second, body):

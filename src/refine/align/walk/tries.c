@@ -81,14 +81,16 @@ const Walk *try_walks(Matcher *matcher, const Survey *source, const Survey *targ
     Walk *plain = walk_new(matcher, source, target, false);
     if (walk_functions(plain))
         return plain;
-    if (branch_alike(source->function, target->function) ||
-        target->headers.count > source->headers.count || is_out_of_time(matcher)) {
+    if (target->headers.count > source->headers.count || is_out_of_time(matcher)) {
         walk_again(plain);
         return plain;
     }
     Walk *marked = walk_new(matcher, source, target, true);
-    bool is_further = !walk_functions(marked) && progress_of(marked) > progress_of(plain);
-    if (marked->stuck && !walk_again(is_further ? marked : plain))
+    if (walk_functions(marked))
+        return marked;
+    bool is_further = progress_of(marked) > progress_of(plain);
+    if (!walk_again(is_further ? marked : plain) &&
+        (is_further || !branch_alike(source->function, target->function)))
         walk_again(is_further ? plain : marked);
     return marked->stuck ? plain : marked;
 }
