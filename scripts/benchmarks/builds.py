@@ -5,6 +5,7 @@ import re
 import resource
 import shlex
 import shutil
+import statistics
 import subprocess
 import sys
 from argparse import Namespace
@@ -44,6 +45,12 @@ def cpu_seconds(commands: Sequence[Command], cwd: Path, passing: Sequence[int] =
     return so_far() - start
 
 
+def plain_seconds(commands: Sequence[Command], cwd: Path) -> float:
+    """One file compiles so fast that a first, cold run would flatter the checked build."""
+    runs = 5 if len(commands) == 1 else 1
+    return statistics.median(cpu_seconds(commands, cwd) for _ in range(runs))
+
+
 def results_in(reports: Path) -> list[Any]:
     results = []
     for path in sorted(reports.glob("*.json")):
@@ -63,7 +70,7 @@ def checking_options(out: Path, options: Namespace) -> list[str]:
 
 def through_cc(bench: Bench, options: Namespace, out: Path, commands: list[Command]) -> Build:
     launcher = [bench.selcheck, "cc", *checking_options(out, options), f"--reports={out}", "--"]
-    plain = cpu_seconds(commands, out)
+    plain = plain_seconds(commands, out)
     checked = cpu_seconds([[*launcher, *command] for command in commands], out)
     return Build(out.name, plain, checked, results_in(out))
 
@@ -88,7 +95,7 @@ def containers(bench: Bench, options: Namespace, out: Path) -> Build:
 
 def collections(bench: Bench, options: Namespace, out: Path) -> Build:
     rustc: Command = ["rustc", "-Copt-level=2", "--crate-type=lib", PROGRAMS / "collections.rs"]
-    plain = cpu_seconds([[*rustc, "--emit=obj", "-Ccodegen-units=1"]], out)
+    plain = plain_seconds([[*rustc, "--emit=obj", "-Ccodegen-units=1"]], out)
     as_for_cc = [] if options.timeout else [f"--file-timeout={COMPILE_TIMES * plain:.2f}"]
     commands: list[Command] = [
         [*rustc, "--emit=llvm-ir", "-Cno-prepopulate-passes"],
@@ -118,7 +125,7 @@ def row(build: Build) -> list[str]:
         f"{(verdicts['valid'] + verdicts['invalid']) / len(build.results):.1%}",
         str(sum(result["undef_only"] for result in build.results)),
         str(sum(map(is_fault, build.results))),
-        f"{build.plain:.1f} s",
+        f"{build.plain:.2f} s",
         f"{build.checked:.0f} s",
         f"{build.checked / build.plain:.0f}",
     ]
