@@ -48,13 +48,13 @@ START_TEST(a_glance_leaves_the_solvers_alone)
 }
 END_TEST
 
-/* Factors the product of the primes 2^61 - 1 and 2^64 - 59. */
+/* Factors the product of two primes. Their bits have no pattern, or a solver would guess them. */
 START_TEST(a_deadline_gives_unknown)
 {
     static const double seconds[] = {0, 0.1};
     Terms *t = terms_new(&test_arena, true);
-    Term number =
-        term_mul(t, term_unsigned(t, 128, UINT64_MAX >> 3), term_unsigned(t, 128, UINT64_MAX - 58));
+    Term number = term_mul(t, term_unsigned(t, 128, 0x9600a35a099950d9),
+                           term_unsigned(t, 128, 0x90c192cfd3ac94af));
     Term product =
         term_mul(t, term_zext(t, new_input(t, 64), 128), term_zext(t, new_input(t, 64), 128));
     Answer answer = solve(solver, t, term_eq(t, product, number),
