@@ -56,8 +56,8 @@ def unsupported(suffix=""):
 
 
 def endless(suffix=""):
-    """To refute it is to factor a product of two large primes."""
-    product = (2**127 - 1) * (2**128 - 159)
+    """To refute it is to factor a product of two large primes, whose bits have no pattern."""
+    product = 0x522657CE4DABB4817253EDC618187993 * 0x59681FEEA123F50190F5380E12B2A415
     signature = "i1(i128 noundef %x, i128 noundef %y)"
     return function(f"src{suffix}", signature, "ret i1 false") + function(
         f"tgt{suffix}",
