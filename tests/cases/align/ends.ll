@@ -381,3 +381,66 @@ end:
   call void @tick()
   ret void
 }
+
+; expect: valid method=align
+define i8 @src.limit_tested_first(i8 %n) {
+entry:
+  br label %loop
+loop:
+  %loop.i = phi i8 [ 0, %entry ], [ %loop.next, %loop ]
+  %loop.next = add i8 %loop.i, 1
+  %loop.done = icmp eq i8 %loop.next, %n
+  br i1 %loop.done, label %end, label %loop
+end:
+  ret i8 0
+}
+define i8 @tgt.limit_tested_first(i8 %n) {
+entry:
+  %is_short = icmp ult i8 %n, 4
+  br i1 %is_short, label %loop, label %long
+loop:
+  %loop.i = phi i8 [ 0, %entry ], [ %loop.next, %loop ]
+  %loop.next = add i8 %loop.i, 1
+  %loop.done = icmp eq i8 %loop.next, %n
+  br i1 %loop.done, label %end, label %loop
+long:
+  %long.i = phi i8 [ 0, %entry ], [ %long.next, %long ]
+  %long.next = add i8 %long.i, 1
+  %long.done = icmp eq i8 %long.next, %n
+  br i1 %long.done, label %end, label %long
+end:
+  ret i8 0
+}
+
+; expect: unproved
+define i8 @src.limit_tested_before_a_call(i8 %n) {
+entry:
+  br label %loop
+loop:
+  %loop.i = phi i8 [ 0, %entry ], [ %loop.next, %loop ]
+  call void @tick()
+  %loop.next = add i8 %loop.i, 1
+  %loop.done = icmp eq i8 %loop.next, %n
+  br i1 %loop.done, label %end, label %loop
+end:
+  ret i8 0
+}
+define i8 @tgt.limit_tested_before_a_call(i8 %n) {
+entry:
+  %is_short = icmp ult i8 %n, 4
+  br i1 %is_short, label %loop, label %long
+loop:
+  %loop.i = phi i8 [ 0, %entry ], [ %loop.next, %loop ]
+  call void @tick()
+  %loop.next = add i8 %loop.i, 1
+  %loop.done = icmp eq i8 %loop.next, %n
+  br i1 %loop.done, label %end, label %loop
+long:
+  %long.i = phi i8 [ 0, %entry ], [ %long.next, %long ]
+  call void @tick()
+  %long.next = add i8 %long.i, 1
+  %long.done = icmp eq i8 %long.next, %n
+  br i1 %long.done, label %end, label %long
+end:
+  ret i8 0
+}

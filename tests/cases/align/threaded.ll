@@ -239,3 +239,19 @@ end:
 !2 = !{!"int", !0, i64 0}
 !3 = !{!1, !1, i64 0}
 !4 = !{!2, !2, i64 0}
+
+; expect: unproved
+define i8 @src.null_arm_that_is_only_stored(ptr noundef %p, i1 noundef %c) {
+entry:
+  br i1 %c, label %none, label %join
+none:
+  br label %join
+join:
+  %q = phi ptr [ null, %none ], [ %p, %entry ]
+  store ptr %q, ptr %p
+  ret i8 0
+}
+define i8 @tgt.null_arm_that_is_only_stored(ptr noundef %p, i1 noundef %c) {
+  store ptr %p, ptr %p
+  ret i8 0
+}

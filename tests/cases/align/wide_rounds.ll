@@ -509,3 +509,67 @@ end:
   call void @tick()
   ret i8 %sum
 }
+
+; expect: unproved
+define i8 @src.gap_after_a_call_that_may_free(ptr noundef %p) {
+  %a = load i8, ptr %p
+  %far = getelementptr i8, ptr %p, i64 2
+  %b = load i8, ptr %far
+  %r = add i8 %a, %b
+  call void @tick()
+  ret i8 %r
+}
+define i8 @tgt.gap_after_a_call_that_may_free(ptr noundef %p) {
+  %a = load i8, ptr %p
+  %far = getelementptr i8, ptr %p, i64 2
+  %b = load i8, ptr %far
+  %r = add i8 %a, %b
+  call void @tick()
+  %middle = getelementptr i8, ptr %p, i64 1
+  %gap = load i8, ptr %middle
+  ret i8 %r
+}
+
+; expect: unproved
+define i8 @src.gap_with_an_end_on_one_path(ptr noundef %p, i1 noundef %c) {
+entry:
+  %a = load i8, ptr %p
+  br i1 %c, label %then, label %end
+then:
+  %far = getelementptr i8, ptr %p, i64 2
+  %b = load i8, ptr %far
+  br label %end
+end:
+  ret i8 %a
+}
+define i8 @tgt.gap_with_an_end_on_one_path(ptr noundef %p, i1 noundef %c) {
+entry:
+  %a = load i8, ptr %p
+  br i1 %c, label %then, label %end
+then:
+  %far = getelementptr i8, ptr %p, i64 2
+  %b = load i8, ptr %far
+  br label %end
+end:
+  %middle = getelementptr i8, ptr %p, i64 1
+  %gap = load i8, ptr %middle
+  ret i8 %a
+}
+
+; expect: unproved
+define i8 @src.gap_that_must_be_defined(ptr noundef %p) {
+  %a = load i8, ptr %p
+  %far = getelementptr i8, ptr %p, i64 2
+  %b = load i8, ptr %far
+  %r = add i8 %a, %b
+  ret i8 %r
+}
+define i8 @tgt.gap_that_must_be_defined(ptr noundef %p) {
+  %a = load i8, ptr %p
+  %far = getelementptr i8, ptr %p, i64 2
+  %b = load i8, ptr %far
+  %r = add i8 %a, %b
+  %middle = getelementptr i8, ptr %p, i64 1
+  %gap = load i8, ptr %middle, !noundef !{}
+  ret i8 %r
+}
