@@ -243,6 +243,23 @@ class Cases(unittest.TestCase):
         self.check_result(check(2, "add"), "invalid")
         self.check_result(check(1, "xor"), "invalid")
 
+    def test_a_run_spares_a_large_proof_only_a_true_answer_on_vacuity(self):
+        def check(ending):
+            calls = "".join(f"call void @use(i8 %s, i8 {i})\n" for i in range(120))
+            head, tail = "(i8 noundef %x, ptr %p) {\n", f"\n{calls}{ending}\n}}\n"
+            return result_of(
+                "declare void @use(i8, i8) nounwind willreturn\n"
+                f"define i8 @src{head}%s = mul i8 %x, 2{tail}"
+                f"define i8 @tgt{head}%s = shl i8 %x, 1{tail}"
+            )
+
+        poison = "the source is poison on every input"
+        defined = check("%r = load i8, ptr %p\nret i8 %r")
+        self.check_result(defined, "valid", "method=align")
+        self.assertNotIn(poison, json.dumps(defined))
+        self.check_result(check("%r = load i8, ptr null\nret i8 %r"), "valid", "vacuous")
+        self.assertIn(poison, json.dumps(check("%r = shl i8 %x, 8\nret i8 %r")))
+
     def test_address_spaces_that_are_64_apart(self):
         head = "(ptr noundef %p, ptr addrspace(64) noundef %q) {\n"
         stores = ["store i8 1, ptr %p\n", "store i8 1, ptr addrspace(64) %q\n"]

@@ -300,6 +300,14 @@ Confirmation probe_pair(Probe *probe, Arena *arena, uint32_t runs, Deadline dead
     return found;
 }
 
+static bool returns_only_poison(const Trace *run)
+{
+    bool does = run->stop == STOP_RETURNED && run->result.count;
+    for (uint32_t lane = 0; does && lane < run->result.count; lane++)
+        does = run->result.looks[0][lane].poison;
+    return does;
+}
+
 /* Another choice of the source's might have been undefined. */
 bool probe_source_is_defined(Probe *probe, Deadline deadline)
 {
@@ -310,7 +318,7 @@ bool probe_source_is_defined(Probe *probe, Deadline deadline)
         run_side(&trial, 0, NULL);
         const Trace *run = trial.runs[0].trace;
         is_defined = quality_of(&trial.runs[0]) > QUALITY_UNDEFINED && !run->chooser.made &&
-                     !run->chooser.left_out;
+                     !run->chooser.left_out && !returns_only_poison(run);
         arena_free(&scratch);
     }
     return is_defined;

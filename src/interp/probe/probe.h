@@ -14,7 +14,8 @@ void probe_suspect(Probe *probe, unsigned line);
 /* Goes on for at most that many runs of the source. It reports only what needs no further proof,
  * and that lives in `arena`. */
 Confirmation probe_pair(Probe *probe, Arena *arena, uint32_t runs, Deadline deadline);
-/* Does one of the first few runs show that the source is defined on some input? */
+/* Does one of the first few runs show that the source is defined on some input, with a result
+ * that is not all poison? */
 bool probe_source_is_defined(Probe *probe, Deadline deadline);
 
 #endif

@@ -200,10 +200,9 @@ static bool wants_vacuity(Tactics *tactics)
 {
     const Check *check = tactics->check;
     const RefineOptions *options = check->prover.options;
-    if (!options->check_vacuity || !options->vacuity_if_cheap)
-        return options->check_vacuity;
-    return is_small(check) && check->functions[SOURCE]->global_count <= FEW_GLOBALS &&
-           !check->loops[TARGET]->count &&
+    bool is_cheap = is_small(check) && check->functions[SOURCE]->global_count <= FEW_GLOBALS &&
+                    !check->loops[TARGET]->count;
+    return options->check_vacuity && (is_cheap || !options->vacuity_if_cheap) &&
            !(probe_of(tactics) && probe_source_is_defined(tactics->probe, check->prover.deadline));
 }
 
