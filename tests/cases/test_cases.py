@@ -140,6 +140,35 @@ class Cases(unittest.TestCase):
             spoilt = result(order, "%r = add i16 %b, 0", widened.format("poison", low))
             self.assertEqual(spoilt["verdict"], "invalid")
 
+    def test_a_long_run_of_loads(self):
+        """It is longer than a load looks back for its partner."""
+
+        def chase(step, odd=None):
+            lines = ["define i32 @f(ptr %p0, i32 %x) {", f"%v0 = {step}"]
+            for i in range(700):
+                lines += [f"%a{i} = getelementptr i8, ptr %p{i}, i64 {16 if i == odd else 8}"]
+                lines += [f"%p{i + 1} = load ptr, ptr %p{i}", f"%l{i} = load i32, ptr %a{i}"]
+                lines += [f"%v{i + 1} = add i32 %v{i}, %l{i}"]
+            return "\n".join([*lines, "ret i32 %v700", "}"])
+
+        source = chase("mul i32 %x, 2")
+        self.check_result(result_of(source, chase("shl i32 %x, 1")), "valid", "method=align")
+        self.check_result(result_of(source, chase("shl i32 %x, 1", 600)), "invalid")
+
+    def test_joins_that_later_branches_settle(self):
+        def ladder(step, odd=None):
+            lines = ["define i32 @f(ptr %p, i32 %x, i32 noundef %y) {", f"%v0 = {step}"]
+            for i in range(40):
+                lines += [f"%c{i} = icmp ult i32 %y, {i + 2}", f"br i1 %c{i}, label %a{i}, label %b{i}"]
+                lines += [f"a{i}:", f"store i32 %v{i}, ptr %p", f"br label %j{i}"]
+                lines += [f"b{i}:", f"%w{i} = add i32 %v{i}, {i + (i == odd)}", f"br label %j{i}"]
+                lines += [f"j{i}:", f"%v{i + 1} = phi i32 [%v{i}, %a{i}], [%w{i}, %b{i}]"]
+            return "\n".join([*lines, "ret i32 %v40", "}"])
+
+        source = ladder("mul i32 %x, 2")
+        self.check_result(result_of(source, ladder("shl i32 %x, 1")), "valid", "method=align")
+        self.check_result(result_of(source, ladder("shl i32 %x, 1", 30)), "invalid")
+
     def test_a_parallel_loop_around_64_others(self):
         def nest(name, tag):
             lines = [f"define void @{name}() {{", "br label %outer", "outer:"]

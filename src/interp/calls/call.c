@@ -148,8 +148,8 @@ static void make_event(Machine *m, const Value *call, const Seen *seen)
                                attributes_of_operand(call, i)->dead_on_unwind;
     }
     m->epoch++;
-    for (uint32_t i = 0; i < m->objects.count; i++) {
-        Object *object = m->objects.items[i];
+    for (uint32_t i = 0; i < m->variables.count; i++) {
+        Object *object = m->variables.items[i];
         int access = access_to(m, call, seen, object, UINT32_MAX);
         bool is_seen = effects->nounwind ? access & ACCESS_READ : access;
         if (is_seen && !object_is_freed(m, object))

@@ -11,12 +11,16 @@ static Cell pointer_to(Machine *m, const Object *object, uint32_t width)
     return pointer;
 }
 
-static bool has_lifetime_start(const Function *function, const Value *alloca)
+static bool has_lifetime_start(Machine *m, const Value *alloca)
 {
-    FOR_EACH_INSTRUCTION (function, instruction)
-        if (instruction->opcode == OP_LIFETIME_START && instruction->operands[0] == alloca)
-            return true;
-    return false;
+    if (!m->is_started) {
+        m->is_started = NEW_ARRAY(m->arena, bool, m->function->value_count);
+        FOR_EACH_INSTRUCTION (m->function, marker)
+            if (marker->opcode == OP_LIFETIME_START &&
+                marker->operands[0]->kind == VALUE_INSTRUCTION)
+                m->is_started[marker->operands[0]->id] = true;
+    }
+    return m->is_started[alloca->id];
 }
 
 /* Nothing can write to the object now, so every reader finds poison, a callee too. */
@@ -35,7 +39,7 @@ static Cell allocate(Machine *m, const Value *alloca, const Held *count)
     if (__builtin_mul_overflow(elements, alloca->element_size, &size))
         stop_run(m, STOP_UNFINISHED, "the alloca is larger than memory");
     Object *object = create_local(m, alloca, size);
-    if (has_lifetime_start(m->function, alloca))
+    if (has_lifetime_start(m, alloca))
         end_lifetime(m, object);
     m->fuel -= m->function->value_count / 16;
     return pointer_to(m, object, alloca->type->bits);

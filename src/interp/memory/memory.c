@@ -1,6 +1,8 @@
 #include "interp/memory/accesses.h"
 #include "interp/memory/bytes.h"
 
+#include <stdlib.h>
+
 /* Shorter ranges are written byte by byte, which keeps the stack of layers low. */
 enum { LONG_RANGE = 256 };
 
@@ -50,12 +52,23 @@ static Layer *initial_contents(Machine *m, const Object *object, uint32_t epoch)
                                 .epoch = callee_can_write(object) ? epoch : 0});
 }
 
-static const Global *global_numbered(const Machine *m, const Function *function, uint32_t number)
+static void index_globals(Machine *m, const Function *function)
 {
-    for (uint32_t i = 0; function && i < function->global_count; i++)
-        if (m->world->global_object(m->world->self, function->globals[i]) == number)
-            return function->globals[i];
-    return NULL;
+    for (uint32_t i = 0; function && i < function->global_count; i++) {
+        uint64_t key = m->world->global_object(m->world->self, function->globals[i]) + 1ULL;
+        if (!map_get(&m->globals, key))
+            map_put(&m->globals, key, (uintptr_t)function->globals[i]);
+    }
+}
+
+static const Global *global_numbered(Machine *m, uint32_t number)
+{
+    if (!m->globals.arena) {
+        m->globals.arena = m->arena;
+        index_globals(m, m->function);
+        index_globals(m, m->request->other);
+    }
+    return (const Global *)map_get(&m->globals, number + 1ULL);
 }
 
 Object *find_object(Machine *m, uint32_t number)
@@ -64,14 +77,15 @@ Object *find_object(Machine *m, uint32_t number)
     if (object)
         return object;
     object = NEW(m->arena, Object);
+    object->rank = m->objects.count;
     object->use.number = number;
     object->use.facts = m->world->object(m->world->self, number);
-    object->use.global = global_numbered(m, m->function, number);
-    if (!object->use.global)
-        object->use.global = global_numbered(m, m->request->other, number);
+    object->use.global = global_numbered(m, number);
     object->never_freed = object->use.global || object_is_local(object);
     object->contents = initial_contents(m, object, is_private(number) ? 0 : m->other_epoch);
     VEC_PUSH(m->arena, m->objects, object);
+    if (callee_can_write(object))
+        VEC_PUSH(m->arena, m->variables, object);
     map_put(&m->object_index, number + 1, (uintptr_t)object);
     return object;
 }
@@ -338,8 +352,6 @@ void make_uninitialized(Machine *m, Object *object)
 
 void let_callee_write(Machine *m, Object *object)
 {
-    if (!callee_can_write(object))
-        return;
     Layer *written = initial_contents(m, object, m->epoch);
     written->below = object->contents;
     object->contents = written;
@@ -348,15 +360,30 @@ void let_callee_write(Machine *m, Object *object)
 void add_to_snapshot(Machine *m, Snapshot *snapshot, Object *object)
 {
     object->contents->sealed = true;
-    VEC_PUSH(m->arena, snapshot->views, (View){object->use.number, object->contents});
+    VEC_PUSH(m->arena, snapshot->views, (View){object->use.number, object->rank, object->contents});
     m->fuel -= 2;
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    uint32_t x = ((const View *)a)->rank, y = ((const View *)b)->rank;
+    return (x > y) - (x < y);
+}
+
+const View *view_of(const Machine *m, const Snapshot *snapshot, uint32_t object)
+{
+    const Object *known = (const Object *)map_get(&m->object_index, object + 1);
+    return known && snapshot->views.count
+               ? bsearch(&(View){.rank = known->rank}, snapshot->views.items, snapshot->views.count,
+                         sizeof(View), by_rank)
+               : NULL;
 }
 
 const Layer *snapshot_contents(Machine *m, const Snapshot *snapshot, uint32_t object)
 {
-    for (uint32_t i = 0; i < snapshot->views.count; i++)
-        if (snapshot->views.items[i].object == object)
-            return snapshot->views.items[i].contents;
+    const View *view = view_of(m, snapshot, object);
+    if (view)
+        return view->contents;
     return is_private(object) ? NULL : initial_contents(m, find_object(m, object), snapshot->epoch);
 }
 

@@ -53,7 +53,10 @@ void make_uninitialized(Machine *m, Object *object);
 /* Gives the object the bytes that the latest call leaves, if it is one that a callee can write. */
 void let_callee_write(Machine *m, Object *object);
 
+/* In the order of their ranks. */
 void add_to_snapshot(Machine *m, Snapshot *snapshot, Object *object);
+/* NULL if it has none. */
+const View *view_of(const Machine *m, const Snapshot *snapshot, uint32_t object);
 /* NULL for a private object that the snapshot does not show. */
 const Layer *snapshot_contents(Machine *m, const Snapshot *snapshot, uint32_t object);
 /* Adds the addresses that the run itself wrote, back to the last call that could write `other`

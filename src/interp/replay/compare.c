@@ -145,13 +145,9 @@ static void compare_memory(TraceComparison *c, uint32_t event)
     const Snapshot *source = snapshot_at(c->source, event), *target = snapshot_at(c->target, event);
     for (uint32_t i = 0; i < source->views.count; i++)
         compare_object(c, event, source->views.items[i].object);
-    for (uint32_t i = 0; i < target->views.count; i++) {
-        uint32_t j = 0, object = target->views.items[i].object;
-        while (j < source->views.count && source->views.items[j].object != object)
-            j++;
-        if (j == source->views.count)
-            compare_object(c, event, object);
-    }
+    for (uint32_t i = 0; i < target->views.count; i++)
+        if (!view_of(c->source->machine, source, target->views.items[i].object))
+            compare_object(c, event, target->views.items[i].object);
 }
 
 static bool compare_event(TraceComparison *c, uint32_t index)

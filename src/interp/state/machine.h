@@ -28,6 +28,7 @@ typedef struct ConcreteByte {
 
 typedef struct Object {
     ObjectUse use;
+    uint32_t rank; /* how many the run had met before */
     struct Layer *contents;
     bool escaped, escaped_to_write, out_of_lifetime, never_freed;
 } Object;
@@ -55,7 +56,10 @@ typedef struct Machine {
     int64_t recomputations_left;
 
     Map object_index;
+    bool *is_started; /* by value: a marker starts its lifetime; filled on demand */
+    Map globals;      /* by their object's number, plus one; filled on demand */
     VEC(Object *) objects;
+    VEC(Object *) variables; /* those of them that are no constants */
     struct AccessLog *log;
     bool has_leaked; /* a pointer of unknown origin may be based on a parameter */
     uint32_t epoch, other_epoch, frees;

@@ -28,14 +28,15 @@ typedef struct Seen {
 
 /* An object's bytes at one moment. */
 typedef struct View {
-    uint32_t object;
+    uint32_t object, rank;
     const struct Layer *contents;
 } View;
 
 /* The memory that a callee or the caller can see. */
 typedef struct Snapshot {
-    VEC(View) views; /* of the objects that the run had touched */
-    uint32_t epoch;  /* of the contents of the others */
+    VEC(View)
+    views; /* of the objects that the run had touched, by rank; a call needs none of a constant */
+    uint32_t epoch; /* of the contents of the others */
 } Snapshot;
 
 /* A call that may write memory. */

@@ -14,7 +14,7 @@ typedef struct Part {
     Term fails;
     Cegis *cegis;
     uint32_t twin; /* one more than an earlier part that is this one with its variables renamed */
-    bool holds, holds_anywhere;
+    bool has_lane, holds, holds_anywhere;
 } Part;
 
 typedef VEC(Part) Parts;
@@ -70,6 +70,7 @@ static Parts split(const Obligations *obligations, bool splits)
         Part *part = &parts.items[*place - 1];
         Term *fails = obligation->has_own_excuse ? &part->unexcusable : &part->excusable;
         *fails = term_or(t, *fails, obligation->fails);
+        part->has_lane |= obligation->is_lane;
         if (obligation->source && (term_roles(t, obligation->source) & ROLES_SOURCE))
             VEC_PUSH(arena, part->goals, (Goal){obligation->source, obligation->target});
     }
@@ -81,12 +82,15 @@ static Parts split(const Obligations *obligations, bool splits)
     return parts;
 }
 
-static void find_twins(Terms *t, Parts parts)
+/* A shape takes in the whole excuse, so only lanes are worth it. */
+static void find_twins(Terms *t, Parts parts, Deadline deadline)
 {
     Arena *arena = terms_arena(t);
     TermList *shapes = NEW_ARRAY(arena, TermList, parts.count);
     Map first = {.arena = arena};
-    for (uint32_t i = 0; i < parts.count; i++) {
+    for (uint32_t i = 0; i < parts.count && !deadline_passed(deadline); i++) {
+        if (!parts.items[i].has_lane)
+            continue;
         shapes[i] = term_shape(t, parts.items[i].fails);
         size_t size = shapes[i].count * sizeof(Term);
         uint64_t key = hash_bytes(shapes[i].items, size);
@@ -146,7 +150,7 @@ Answer decide(Inquiry *inquiry, const Obligations *obligations)
     Parts parts = split(obligations, splits);
     /* An easy fault in one part should not wait for a hard proof of another. */
     if (parts.count > 1) {
-        find_twins(inquiry->t, parts);
+        find_twins(inquiry->t, parts, inquiry->prover->deadline);
         Answer answer = play_all(inquiry, obligations, parts, EFFORT_GLANCE);
         if (answer.status != STATUS_UNKNOWN)
             return answer;

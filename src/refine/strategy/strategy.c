@@ -22,8 +22,9 @@ enum { SMALL_PAIR = 100, SHARED_STEPS = 3, FEW_GLOBALS = 16 };
 static const double SMALL_ALIGNMENT_SHARE = 0.3, ALIGNMENT_SHARE = 0.8, ASIDE_SHARE = 0.05,
                     PREPARED_SHARE = 0.7, WHOLE_SHARE = 0.7, FIRST_FORM_SHARE = 0.6;
 
-/* Most proofs by alignment are found in this time. */
-static const double GLANCE_SECONDS = 0.05;
+/* Most proofs by alignment are found in this time, and the time that it takes to pass each value.
+ */
+static const double GLANCE_SECONDS = 0.05, SECONDS_A_VALUE = 8e-6;
 
 /* How long the search for a fault goes on: while alignment is slow, once it has failed, and once
  * all else has. */
@@ -245,8 +246,9 @@ static Alignment align(Tactics *tactics)
     Deadline deadline =
         deadline_share(checks[0].prover.deadline,
                        is_small(tactics->check) ? SMALL_ALIGNMENT_SHARE : ALIGNMENT_SHARE);
-    Interlude interlude = {deadline_in(GLANCE_SECONDS),
-                           tactics->check->wants_proof_only ? NULL : search_early, tactics};
+    Interlude interlude = {
+        deadline_in(GLANCE_SECONDS + (SECONDS_A_VALUE * checks[0].functions[SOURCE]->value_count)),
+        tactics->check->wants_proof_only ? NULL : search_early, tactics};
     if (!counts[SOURCE] && !counts[TARGET])
         return align_functions(&checks[0], deadline, interlude);
     checks[1] = checks[0];

@@ -368,6 +368,14 @@ static bool must_be_equivalent(const Matcher *matcher, const Node *target)
            (matcher->takes_addresses || type_holds_pointer(target->value.type));
 }
 
+/* The path came through one of them. Its later conditions may settle a long chain of joins anew,
+ * so this is asked before they are used. */
+static bool is_proved_on_arms(const Junction *junction, const NodePair *pair)
+{
+    return junction && (flags_of(&junction->arms[0], pair->id) &
+                        flags_of(&junction->arms[1], pair->id) & KNOWN_PROVED);
+}
+
 static bool compare(Matcher *matcher, Knowledge *knowledge, const Node *source, const Node *target)
 {
     if (source == target)
@@ -375,7 +383,8 @@ static bool compare(Matcher *matcher, Knowledge *knowledge, const Node *source, 
     if (is_stopped(matcher) || !type_equal(source->value.type, target->value.type))
         return false;
     NodePair *pair = pair_of(matcher, source, target);
-    if (flags_of(knowledge, pair->id) & KNOWN_PROVED)
+    if ((flags_of(knowledge, pair->id) & KNOWN_PROVED) ||
+        is_proved_on_arms(junction_of(knowledge, source), pair))
         return true;
     if (pair->failed_in == matcher->question && pair->failed_with == knowledge)
         return false;

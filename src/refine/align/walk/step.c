@@ -7,6 +7,9 @@
 
 enum { DEEPEST_FREEZE = 4, INSTRUCTIONS_LOOKED_AHEAD = 64 };
 
+/* Well within how far back a load looks for its partner. */
+enum { MOST_LOADS_AT_ONCE = 128 };
+
 const Node *node_of(Walk *walk, const Path *path, Side side, const Value *value)
 {
     if (value->kind > VALUE_INSTRUCTION)
@@ -410,10 +413,16 @@ bool advance(Walk *walk, Path *path, Side side)
 {
     Cursor *cursor = &path->cursors[side];
     bool has_moved = false;
+    uint32_t loads = 0;
+    path->cursors[SOURCE].pauses = path->cursors[TARGET].pauses = false;
     while (!cursor->waits && runs_freely(walk, next_instruction(path, side)) &&
            walk->graph->count < TABLE_SIZE / 2 && !(side == SOURCE && awaits_freeze(walk, path))) {
         const Value *instruction = next_instruction(path, side);
         has_moved = true;
+        loads += instruction->opcode == OP_LOAD;
+        cursor->pauses = loads > MOST_LOADS_AT_ONCE;
+        if (cursor->pauses)
+            break;
         if (instruction->opcode == OP_BR) {
             jump(walk, path, side, instruction->blocks[0]);
             break;

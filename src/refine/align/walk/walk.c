@@ -342,6 +342,10 @@ static bool move_freely(Walk *walk, Path *path)
         first = TARGET;
     if (walk->landmarks[SOURCE] && is_jump(next_instruction(path, !first)))
         first = !first;
+    if (path->cursors[SOURCE].pauses)
+        drop_matched_hazards(walk, path);
+    if (path->cursors[first].pauses)
+        first = !first;
     for (Side side = first, turn = 0; turn < SIDES; turn++, side = !side) {
         if (is_level_with_join(walk, path, side))
             continue;

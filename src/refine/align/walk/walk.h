@@ -13,6 +13,7 @@ typedef struct Cursor {
     uint32_t at;
     bool waits;    /* at the start of a join or a header */
     bool may_spin; /* a loop that it went round since the cut may go on for ever */
+    bool pauses;   /* amid a long run of loads, for the other side to keep up */
     uint32_t jumps;
     Table values;
 } Cursor;
