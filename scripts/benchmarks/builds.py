@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .measure import ROOT, Bench, print_table, sample
+from .measure import ROOT, Bench, one_core, print_table, sample
 
 PROGRAMS = Path(__file__).parent / "programs"
 COMPILE_TIMES = 16  # what `selcheck cc` allows a file
@@ -126,8 +126,8 @@ def row(build: Build) -> list[str]:
         str(sum(result["undef_only"] for result in build.results)),
         str(sum(map(is_fault, build.results))),
         f"{build.plain:.2f} s",
-        f"{build.checked:.0f} s",
-        f"{build.checked / build.plain:.0f}",
+        f"{build.checked:.1f} s",
+        f"{build.checked / build.plain:.1f}",
     ]
 
 
@@ -154,7 +154,8 @@ def each_step(bench: Bench, options: Namespace) -> None:
             continue
         out = (options.keep or bench.scratch).absolute() / language
         out.mkdir(parents=True)
-        builds.append(LANGUAGES[language](bench, options, out))
+        with one_core():
+            builds.append(LANGUAGES[language](bench, options, out))
     headings = ["", "Steps", "Decided", "Wrong only for undef", "Other alarms"]
     print_table([*headings, "Plain", "Checked", "Times as long"], *map(row, builds))
     results = [result for build in builds for result in build.results]

@@ -10,6 +10,7 @@ typedef struct Dump {
     Arena arena;
     Outline outline;
     size_t users;
+    const char *excerpt; /* of its one function, if that has been made and stands alone */
 } Dump;
 
 typedef struct Sighting {
@@ -176,7 +177,11 @@ static const Excerpts *excerpts_of(selcheck_history *history, size_t index)
             &history->excerpts,
             &(DumpChange){before, after, function, &history->calls,
                           change->before.dump == history->previous ? history->linking : NULL,
-                          is_unchanged(&but_for_callees, function) ? &history->exact : NULL});
+                          is_unchanged(&but_for_callees, function) ? &history->exact : NULL,
+                          change->before.dump->excerpt});
+        if (change->excerpts.stands_alone && !history->latest->excerpt)
+            history->latest->excerpt =
+                arena_strdup(&history->latest->arena, change->excerpts.after);
     }
     return &change->excerpts;
 }

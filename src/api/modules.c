@@ -312,6 +312,7 @@ selcheck_batch *selcheck_read_step(selcheck_context *context, selcheck_batch *pr
                to = read_side(batch, after);
     if (!from.module || !to.module)
         return batch;
+    module_keep_lowering(to.module);
     pair_named(batch, from, function, to, function);
     return fail_if_all_malformed(batch);
 }

@@ -61,15 +61,9 @@ static bool has_conflict(Arena *arena, const char *file, const char *text, Diagn
     return false;
 }
 
-char *input_clean(Arena *arena, const char *file, const char *bytes, size_t size,
-                  Diagnostic *diagnostic)
+static void tidy(char *text, const char *bytes, size_t size)
 {
-    const char *cause = why_not_text(bytes, size);
-    if (cause) {
-        *diagnostic = (Diagnostic){.message = cause, .file = file};
-        return NULL;
-    }
-    char *text = arena_alloc(arena, size + 1), *out = text;
+    char *out = text;
     bool quoted = false;
     for (size_t i = 0; i < size; i++) {
         char c = bytes[i];
@@ -100,6 +94,20 @@ char *input_clean(Arena *arena, const char *file, const char *bytes, size_t size
         quoted = c != '\n' && quoted != (c == '"');
         *out++ = c;
     }
+    *out = '\0';
+}
+
+char *input_clean(Arena *arena, const char *file, const char *bytes, size_t size,
+                  Diagnostic *diagnostic)
+{
+    const char *cause = why_not_text(bytes, size);
+    if (cause) {
+        *diagnostic = (Diagnostic){.message = cause, .file = file};
+        return NULL;
+    }
+    char *text = size ? arena_strndup(arena, bytes, size) : arena_alloc(arena, 1);
+    if (strpbrk(text, "\xef\xe2\033\r\xc2"))
+        tidy(text, bytes, size);
     return has_conflict(arena, file, text, diagnostic) ? NULL : text;
 }
 

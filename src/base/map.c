@@ -45,47 +45,56 @@ void map_put(Map *map, uint64_t key, uint64_t value)
 
 typedef struct NameEntry {
     const char *name;
+    size_t size;
     const void *value;
 } NameEntry;
 
 /* A word at a time, as mangled names are long. */
-static uint64_t hash_name(const char *name)
+static uint64_t hash_name(const char *name, size_t size)
 {
-    size_t size = strlen(name), whole = size - (size % sizeof(uint64_t));
-    uint64_t hash = hash_bytes(name + whole, size - whole), word;
-    for (size_t at = 0; at < whole; at += sizeof word) {
+    uint64_t hash = size, word;
+    size_t at = 0;
+    for (; at + sizeof word <= size; at += sizeof word) {
         memcpy(&word, name + at, sizeof word);
         hash = (hash ^ hash >> 32 ^ word) * GOLDEN_RATIO;
     }
-    return hash;
+    for (word = 0; at < size; at++)
+        word = word << 8 | (unsigned char)name[at];
+    return (hash ^ hash >> 32 ^ word) * GOLDEN_RATIO;
 }
 
 /* Names of one hash have consecutive keys. `key` is left at this name's, or at a free one. */
-static NameEntry *find_entry(const NameMap *map, const char *name, uint64_t *key)
+static NameEntry *find_entry(const NameMap *map, const char *name, size_t size, uint64_t *key)
 {
-    for (*key = hash_name(name);; ++*key) {
+    for (*key = hash_name(name, size);; ++*key) {
         NameEntry *entry = (NameEntry *)(uintptr_t)map_get(&map->entries, *key);
-        if (!entry || strcmp(entry->name, name) == 0)
+        if (!entry || (entry->size == size && memcmp(entry->name, name, size) == 0))
             return entry;
     }
 }
 
-void *name_get(const NameMap *map, const char *name)
+void *name_get_sized(const NameMap *map, const char *name, size_t size)
 {
     uint64_t key;
-    const NameEntry *entry = find_entry(map, name, &key);
+    const NameEntry *entry = find_entry(map, name, size, &key);
     return entry ? (void *)entry->value : NULL;
+}
+
+void *name_get(const NameMap *map, const char *name)
+{
+    return name_get_sized(map, name, strlen(name));
 }
 
 void name_put(NameMap *map, const char *name, const void *value)
 {
     uint64_t key;
-    NameEntry *entry = find_entry(map, name, &key);
+    size_t size = strlen(name);
+    NameEntry *entry = find_entry(map, name, size, &key);
     if (!entry) {
         entry = NEW(map->entries.arena, NameEntry);
         map_put(&map->entries, key, (uintptr_t)entry);
     }
-    *entry = (NameEntry){name, value};
+    *entry = (NameEntry){name, size, value};
 }
 
 uint64_t hash_bytes(const void *data, size_t size)

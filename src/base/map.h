@@ -37,6 +37,7 @@ static inline NameMap name_map(Arena *arena)
 }
 
 void *name_get(const NameMap *map, const char *name);
+void *name_get_sized(const NameMap *map, const char *name, size_t size);
 void name_put(NameMap *map, const char *name, const void *value);
 
 /* Hashes are the same in every run and on every machine. */

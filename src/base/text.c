@@ -28,11 +28,16 @@ void text_puts(Text *text, const char *string)
 
 void text_vprintf(Text *text, const char *format, va_list arguments)
 {
+    char usual[256];
     va_list again;
     va_copy(again, arguments);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
-    reserve(text, length);
-    text->length += (size_t)vsnprintf(text->chars + text->length, length + 1, format, again);
+    size_t length = (size_t)vsnprintf(usual, sizeof usual, format, arguments);
+    if (length < sizeof usual) {
+        text_append(text, usual, length);
+    } else {
+        reserve(text, length);
+        text->length += (size_t)vsnprintf(text->chars + text->length, length + 1, format, again);
+    }
     va_end(again);
 }
 

@@ -122,6 +122,8 @@ class Printer
         if (!known_functions) {
             known_functions.emplace(module->getTargetTriple());
             library = std::make_unique<TargetLibraryInfo>(*known_functions);
+            /* The numbers of passes come in pieces, each of which would wake the reader. */
+            errs().SetBuffered();
             dump("At Start");
         }
         if (scope != shown) {

@@ -5,7 +5,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 namespace selcheck
 {
@@ -116,7 +116,8 @@ class Slice final : ValueMaterializer
             }
             /* The map would follow an instruction to whatever a pass replaces it with. */
             for (const Instruction &instruction : instructions(function))
-                copies.erase(&instruction);
+                if (instruction.isUsedByMetadata())
+                    copies.erase(&instruction);
         } else if (const auto *variable = dyn_cast<GlobalVariable>(&global)) {
             if (variable->hasInitializer())
                 cast<GlobalVariable>(copy)->setInitializer(
@@ -127,6 +128,28 @@ class Slice final : ValueMaterializer
                 define(*aliased);
             cast<User>(copy)->setOperand(0, mapper.mapConstant(meaning));
         }
+    }
+
+    /* An entry of `copies` costs as much as the instruction, so most do without. */
+    void copy_body(const Function &function, Function &copy)
+    {
+        DenseMap<const Value *, Value *> locals(function.getInstructionCount());
+        for (const BasicBlock &block : function) {
+            BasicBlock *into = BasicBlock::Create(module.getContext(), block.getName(), &copy);
+            copies[&block] = into;
+            for (const Instruction &instruction : block) {
+                Instruction *clone = instruction.clone();
+                clone->insertInto(into, into->end());
+                clone->setName(instruction.getName());
+                locals[&instruction] = clone;
+                if (instruction.isUsedByMetadata())
+                    copies[&instruction] = clone;
+            }
+        }
+        for (Instruction &instruction : instructions(copy))
+            for (Use &operand : instruction.operands())
+                if (isa<Instruction>(operand))
+                    operand.set(locals.lookup(operand));
     }
 
   public:
@@ -153,8 +176,7 @@ class Slice final : ValueMaterializer
             copy->getArg(parameter.getArgNo())->setName(parameter.getName());
             copies[&parameter] = copy->getArg(parameter.getArgNo());
         }
-        for (const BasicBlock &block : function)
-            copies[&block] = CloneBasicBlock(&block, copies, "", copy, nullptr, false);
+        copy_body(function, *copy);
         stripDebugInfo(*copy);
         pending.push_back(&function);
     }
@@ -173,7 +195,7 @@ class Slice final : ValueMaterializer
     /* Until then the copies count as uses of the originals, which a pass would notice. */
     void detach()
     {
-        ValueMapper mapper(copies, RF_NoModuleLevelChanges, nullptr, this);
+        ValueMapper mapper(copies, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals, nullptr, this);
         while (!pending.empty())
             complete(*pending.pop_back_val(), mapper);
     }
@@ -204,6 +226,7 @@ class Slice final : ValueMaterializer
         out << "*** IR Dump End ***\n";
         out.flush();
         errs() << text;
+        errs().flush();
     }
 };
 

@@ -23,6 +23,8 @@ Module *module_read(Arena *arena, const char *file, const char *bytes, size_t si
                     ReadOptions options, Diagnostic *diagnostic);
 /* If it was read from just these bytes, and they needed no repair, it is made as good as new. */
 bool module_reuse(Module *module, const char *file, const char *bytes, size_t size);
+/* The first function that is lowered will be wanted again, and so is to last with the module. */
+void module_keep_lowering(Module *module);
 void module_free(Module *module);
 
 /* The functions that have a body, in the order of the file. */

@@ -154,6 +154,11 @@ const char *write_output(const char *bytes, size_t size)
     return cause;
 }
 
+const char *write_new(const char *path, const char *bytes, size_t size)
+{
+    return write_and_close(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), bytes, size);
+}
+
 const char *write_whole(const char *path, const char *bytes, size_t size)
 {
     struct stat status, output;

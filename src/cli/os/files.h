@@ -25,6 +25,8 @@ const char *write_all(int descriptor, const char *bytes, size_t size);
 const char *write_output(const char *bytes, size_t size);
 /* A reader sees the old contents or all the new ones, whatever befalls this process. */
 const char *write_whole(const char *path, const char *bytes, size_t size);
+/* Fails if the file exists. A reader may see a part of it. */
+const char *write_new(const char *path, const char *bytes, size_t size);
 /* What would keep write_whole from starting. It leaves the path as it is. */
 const char *why_unwritable(const char *path);
 /* With its parents. */

@@ -325,8 +325,12 @@ Pool *pool_new(const PoolClient *client, unsigned jobs, unsigned megabytes)
 /* False if the worker has died. */
 static bool hand_over(const Pool *pool, Child *worker, Task task, const Buffer *job, double seconds)
 {
-    if (write_all(worker->descriptor, (const char *)&job->size, sizeof job->size) ||
-        write_all(worker->descriptor, job->bytes, job->size))
+    Buffer message = {0};
+    buffer_append(&message, (const char *)&job->size, sizeof job->size);
+    buffer_append(&message, job->bytes, job->size);
+    const char *cause = write_all(worker->descriptor, message.bytes, message.size);
+    free(message.bytes);
+    if (cause)
         return false;
     take_frame(pool->client, worker, (Frame){FRAME_BEGIN, .task = task, .seconds = seconds}, NULL);
     return true;

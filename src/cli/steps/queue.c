@@ -8,7 +8,8 @@
 
 enum { WAIT_MILLISECONDS = 50, MOST_KEPT_BYTES = 128 << 20, GROWTH_OF_ROUNDS = 4 };
 
-static const double first_round_seconds = 0.015;
+/* What a step gets in the first round. Nearly all that can be proved take less. */
+static const double first_round_seconds = 0.004, first_seconds_a_byte = 4e-8;
 
 /* A step that has not been delivered. */
 typedef struct OpenStep {
@@ -105,7 +106,8 @@ static bool needs_more_time(const StepQueue *queue, const OpenStep *step)
     return (string_is(step->result, "verdict", "unknown") ||
             string_is(step->result, "verdict", "bounded")) &&
            step->timeout < queue->worker.options->timeout &&
-           seconds_of(step->result) >= least_share * step->timeout;
+           (seconds_of(step->result) >= least_share * step->timeout ||
+            string_is(step->result, "reason", "time ran out"));
 }
 
 static void conclude(StepQueue *queue, OpenStep *step)
@@ -264,9 +266,18 @@ static void wait_for_workers(StepQueue *queue, size_t most_running)
         pool_wait(queue->pool, -1, WAIT_MILLISECONDS);
 }
 
-static int compare_sizes(const void *a, const void *b)
+/* One that has ended early has found no way to align its functions. */
+static bool has_given_up(const OpenStep *step)
+{
+    const double usual_share = 0.75;
+    return seconds_of(step->result) < usual_share * step->timeout;
+}
+
+static int compare_prospects(const void *a, const void *b)
 {
     const OpenStep *x = *(OpenStep *const *)a, *y = *(OpenStep *const *)b;
+    if (has_given_up(x) != has_given_up(y))
+        return has_given_up(x) - has_given_up(y);
     return x->job.size != y->job.size ? (x->job.size > y->job.size) - (x->job.size < y->job.size)
                                       : (x->index > y->index) - (x->index < y->index);
 }
@@ -286,13 +297,13 @@ static void try_again(StepQueue *queue, OpenStep *step)
     submit(queue, step, job);
 }
 
-/* The smallest steps of a round are the likeliest to be decided, so they come first. */
+/* Those that are the likeliest to be decided come first in a round. */
 static void run_rounds(StepQueue *queue)
 {
     for (wait_for_workers(queue, 0); queue->postponed.count; wait_for_workers(queue, 0)) {
         OpenSteps round = queue->postponed;
         queue->postponed = (OpenSteps){0};
-        qsort((void *)round.items, round.count, sizeof(OpenStep *), compare_sizes);
+        qsort((void *)round.items, round.count, sizeof(OpenStep *), compare_prospects);
         for (size_t i = 0; i < round.count; i++)
             try_again(queue, round.items[i]);
         free((void *)round.items);
@@ -321,11 +332,14 @@ static void take_step(void *self, const PassStep *step)
                        .rests_on_callers =
                            selcheck_history_rests_on_callers(step->history, step->change)};
     add_step(&queue->steps, open);
+    const char *before = step_text(step, SELCHECK_SOURCE),
+               *after = step_text(step, SELCHECK_TARGET);
+    double first =
+        first_round_seconds + (first_seconds_a_byte * (double)(strlen(before) + strlen(after)));
     submit(queue, open,
            (StepJob){queue->input, step->position, queue->reducer, step->function, step->pass,
-                     step_text(step, SELCHECK_SOURCE), step_text(step, SELCHECK_TARGET),
-                     options->file_timeout > 0 ? fmin(first_round_seconds, options->timeout)
-                                               : options->timeout,
+                     before, after,
+                     options->file_timeout > 0 ? fmin(first, options->timeout) : options->timeout,
                      false});
 }
 

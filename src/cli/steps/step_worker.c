@@ -99,8 +99,7 @@ static json_t *check_anew(const Worker *worker, const StepJob *step, const char 
 static json_t *check_unsaved(const Worker *worker, const StepJob *step, selcheck_batch **batch)
 {
     const char *file = worker->inputs->items[step->input].first.path;
-    char *key = cache_key_of_texts(
-        worker, (const char *const[]){step->function, step->before, step->after, NULL});
+    char *key = cache_key_of_step(worker, step->function, step->before, step->after);
     json_t *result = key ? cache_find(worker->options, key,
                                       &(selcheck_rewrite){.name = step->function, .file = file})
                          : NULL;
@@ -174,8 +173,10 @@ static void check_step(const Worker *worker, const StepJob *step, selcheck_batch
     bool wrong = string_is(result, "verdict", "invalid");
     if (!wrong && options->emit_ll && strcmp(result_finding(result), "valid") != 0)
         json_object_set_new(result, "pass", save_step(worker, step));
-    send(worker, result);
-    if (wrong) {
+    if (!wrong) {
+        channel_send(worker->channel, json_pack("{sO}", "result", result));
+    } else {
+        send(worker, result);
         ReducedStep small = {0};
         show_saved(worker, step, NULL, result);
         if (step->reducer && !options->no_reduce && reduce_step(worker, step, result, &small)) {

@@ -68,9 +68,9 @@ char *cache_key(const Worker *worker, const Opened *opened, size_t index)
 }
 
 /* Each line has a mark before it, which tells it from a serial number. */
-static bool append_lines(Buffer *key, const char *directory, const char *text)
+static bool append_lines(Buffer *key, const char *directory, const char *text, size_t size)
 {
-    for (const char *line = text, *end; *line; line = end) {
+    for (const char *line = text, *end; line < text + size; line = end) {
         end = strchrnul(line, '\n');
         end += *end != '\0';
         bool is_long = end - line > LONGEST_LINE;
@@ -91,15 +91,37 @@ static bool append_lines(Buffer *key, const char *directory, const char *text)
     return true;
 }
 
-char *cache_key_of_texts(const Worker *worker, const char *const *texts)
+/* The whole lines of `text` between those that it starts and ends with as `other` does. */
+static size_t differing_lines(const char *text, const char *other, size_t *start, size_t *tail)
+{
+    size_t size = strlen(text), other_size = strlen(other);
+    size_t least = size < other_size ? size : other_size;
+    for (*start = 0; *start < least && text[*start] == other[*start];)
+        ++*start;
+    while (*start && text[*start - 1] != '\n')
+        --*start;
+    for (*tail = 0;
+         *start + *tail < least && text[size - *tail - 1] == other[other_size - *tail - 1];)
+        ++*tail;
+    while (*tail && size - *tail > *start && text[size - *tail - 1] != '\n')
+        --*tail;
+    return size - *start - *tail;
+}
+
+char *cache_key_of_step(const Worker *worker, const char *function, const char *before,
+                        const char *after)
 {
     if (is_bypassed(worker->options))
         return NULL;
+    size_t start, tail, size = differing_lines(after, before, &start, &tail);
+    char *head =
+        formatted("%s\n%zu %zu %s", selcheck_context_key(worker->context), start, tail, function);
+    const char *directory = worker->options->cache;
     Buffer key = {0};
-    bool is_whole =
-        append_lines(&key, worker->options->cache, selcheck_context_key(worker->context));
-    for (; is_whole && *texts; texts++)
-        is_whole = append_lines(&key, worker->options->cache, *texts);
+    bool is_whole = append_lines(&key, directory, head, strlen(head)) &&
+                    append_lines(&key, directory, before, strlen(before)) &&
+                    append_lines(&key, directory, after + start, size);
+    free(head);
     if (is_whole)
         return key.bytes;
     free(key.bytes);
@@ -115,7 +137,12 @@ static char *entry_path(const Options *options, const char *key)
 /* The result's checksum, the result and the key, each from the start of a line. */
 static char *entry_text(const char *key, const char *result)
 {
-    return formatted("%016llx\n%s\n%s", hash_text(0, result), result, key);
+    char *head = formatted("%016llx\n%s\n", hash_text(0, result), result);
+    Buffer entry = {0};
+    buffer_append(&entry, head, strlen(head));
+    buffer_append(&entry, key, strlen(key));
+    free(head);
+    return entry.bytes;
 }
 
 static json_t *read_entry(const char *entry, const char *key)
@@ -151,7 +178,8 @@ json_t *cache_find(const Options *options, const char *key, const selcheck_rewri
     return result;
 }
 
-/* A cache that cannot be written only makes the next run slower. */
+/* A cache that cannot be written only makes the next run slower. So does an entry that is read
+ * half written, as it ends with its key. */
 void cache_store(const Options *options, const char *key, const json_t *result)
 {
     if (!string_is(result, "verdict", "valid") || string_is(result, "method", "identical") ||
@@ -161,7 +189,8 @@ void cache_store(const Options *options, const char *key, const json_t *result)
     if (!line)
         return;
     char *path = entry_path(options, key), *entry = entry_text(key, line);
-    write_whole(path, entry, strlen(entry));
+    if (write_new(path, entry, strlen(entry)))
+        write_whole(path, entry, strlen(entry));
     free(entry);
     free(path);
     free(line);

@@ -7,9 +7,9 @@
 
 /* All that the result depends on, which the caller frees. NULL if the cache is not to be used. */
 char *cache_key(const Worker *worker, const Opened *opened, size_t index);
-/* The same from texts that need not be parsed, as they hold no more than that. NULL ends the list.
- */
-char *cache_key_of_texts(const Worker *worker, const char *const *texts);
+/* The same from two modules that need not be parsed, as they hold no more than that. */
+char *cache_key_of_step(const Worker *worker, const char *function, const char *before,
+                        const char *after);
 /* NULL for a miss. */
 json_t *cache_find(const Options *options, const char *key, const selcheck_rewrite *rewrite);
 /* Only valid results that quote no line are kept: the others depend on time or on place. */

@@ -109,16 +109,19 @@ Outline outline_dump(Arena *arena, const char *bytes, size_t size)
 
 const Entity *next_mention(Arena *arena, const Outline *dump, Lexer *rest, const char **start)
 {
-    for (bool quoted = false; rest->at < rest->end;) {
-        char c = *rest->at;
-        quoted ^= c == '"';
-        if (quoted ||
-            !(c == '@' || ((c == '!' || c == '#') && isdigit((unsigned char)rest->at[1])))) {
-            rest->at++;
-            continue;
+    static const bool stops[256] = {['@'] = true, ['!'] = true, ['#'] = true, ['"'] = true};
+    for (const char *at = rest->at, *end = rest->end; at < end; at = rest->at) {
+        while (at < end && !stops[(unsigned char)*at])
+            at++;
+        rest->at = at < end ? at + 1 : end;
+        if (at < end && *at == '"') {
+            const char *quote = memchr(rest->at, '"', (size_t)(end - rest->at));
+            rest->at = quote ? quote + 1 : end;
         }
-        *start = rest->at;
-        const Entity *entity = outline_find(dump, token_name(arena, lexer_next(rest)));
+        if (at == end || *at == '"' || (*at != '@' && !isdigit((unsigned char)at[1])))
+            continue;
+        *start = rest->at = at;
+        const Entity *entity = outline_find_token(arena, dump, lexer_next(rest));
         if (entity)
             return entity;
     }

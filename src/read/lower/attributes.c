@@ -1,11 +1,12 @@
 /* Attributes of functions, calls, parameters and results.
  *
- * Several have no getter, or an encoding that changes between releases, so each is printed once on
- * a scratch declaration and known by its text. String attributes steer code generation and carry no
- * meaning here, but for the few that function.c and calls.c ask for. */
+ * Several have no getter, or an encoding that changes between releases, so each that has arguments
+ * is printed once on a scratch declaration and known by its text. String attributes steer code
+ * generation and carry no meaning here, but for the few that function.c and calls.c ask for. */
 #include "read/lower/lower.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -36,8 +37,55 @@ static char *print_attribute(Module *module, LLVMAttributeRef attribute)
     return strchr(text, '(') + strlen("(ptr ");
 }
 
+/* By kind, those whose text is their name, or is never looked at. It is filled once. */
+enum { MOST_KINDS = 256, LONGEST_NAME = 48 };
+static struct {
+    char name[LONGEST_NAME];
+    Known known;
+} bare_attributes[MOST_KINDS];
+
+static void list_bare_attributes_of(const AttributeInfo *row)
+{
+    for (; row->names; row++) {
+        if (row->class != ATTRIBUTE_HINT && row->shape != SHAPE_FLAG && row->shape != SHAPE_MASK &&
+            row->shape != SHAPE_AMOUNT)
+            continue;
+        Lexer names = string_lexer(row->names);
+        for (Token word; (word = lexer_next(&names)).kind != TOKEN_END;) {
+            unsigned kind = LLVMGetEnumAttributeKindForName(word.start, token_length(word));
+            if (!kind || kind >= MOST_KINDS || token_length(word) >= LONGEST_NAME)
+                continue;
+            const char *name = memcpy(bare_attributes[kind].name, word.start, token_length(word));
+            bare_attributes[kind].known = (Known){name, name, "", find_row(value_attributes, name),
+                                                  find_row(function_attributes, name)};
+        }
+    }
+}
+
+static void list_bare_attributes(void)
+{
+    list_bare_attributes_of(value_attributes);
+    list_bare_attributes_of(function_attributes);
+}
+
+/* NULL if it has to be printed. */
+static const Known *bare_attribute(LLVMAttributeRef attribute)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, list_bare_attributes);
+    unsigned kind = LLVMIsEnumAttribute(attribute) ? LLVMGetEnumAttributeKind(attribute) : 0;
+    const Known *known = &bare_attributes[kind < MOST_KINDS ? kind : 0].known;
+    return known->name &&
+                   (known->on_value->shape == SHAPE_AMOUNT || !LLVMGetEnumAttributeValue(attribute))
+               ? known
+               : NULL;
+}
+
 static const Known *identify(Module *module, LLVMAttributeRef attribute)
 {
+    const Known *bare = bare_attribute(attribute);
+    if (bare)
+        return bare;
     Known *known = map_get_pointer(&module->attributes, attribute);
     if (known)
         return known;

@@ -376,6 +376,14 @@ const Function *module_lower_beside(Module *module, uint32_t index, const Module
         *unsupported = definition.unreadable->why;
         return NULL;
     }
+    KeptLowering *kept = &module->kept;
+    if (kept->function && kept->index == index && kept->release == module->release && vscale == 1) {
+        module->release_mattered |= kept->release_mattered;
+        return kept->function;
+    }
+    bool keeps = module->keeps_lowering && vscale == 1;
+    module->keeps_lowering = false;
+    arena = keeps ? &module->arena : arena;
     Function *function = NEW(arena, Function);
     Lowering lowering = {.module = module,
                          .arena = arena,
@@ -402,6 +410,8 @@ const Function *module_lower_beside(Module *module, uint32_t index, const Module
     function->globals = lowering.globals.items;
     function->global_count = lowering.globals.count;
     arena_free(&lowering.scratch);
+    if (keeps && !lowering.refusal && !lowering.invokes.entries.count)
+        *kept = (KeptLowering){function, index, module->release, module->release_mattered};
     if (!lowering.refusal)
         return function;
     *unsupported = (Diagnostic){.message = lowering.refusal,

@@ -77,9 +77,13 @@ static void require_references(Extraction *extraction, const char *text, const c
     Arena *arena = extraction->arena;
     Lexer lexer = string_lexer(text);
     Need need = NEEDED_BY_NAME;
-    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+    /* Of the words below, a body can have only one. */
+    const char *body = extraction->as_written ? NULL : strstr(text, "{\n");
+    body = body && !strstr(body, "blockaddress") ? body : lexer.end;
+    for (Token token;
+         (token = (lexer.at > body ? lexer_next_name : lexer_next)(&lexer)).kind != TOKEN_END;) {
         if (token.kind >= TOKEN_LOCAL)
-            require(extraction, outline_find(extraction->outline, token_name(arena, token)), need);
+            require(extraction, outline_find_token(arena, extraction->outline, token), need);
         else if (token_is(token, "alias") || token_is(token, "ifunc") ||
                  token_is(token, "blockaddress"))
             need = NEEDED_WHOLE;

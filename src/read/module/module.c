@@ -112,6 +112,11 @@ bool module_reuse(Module *module, const char *file, const char *bytes, size_t si
     return true;
 }
 
+void module_keep_lowering(Module *module)
+{
+    module->keeps_lowering = true;
+}
+
 void module_free(Module *module)
 {
     if (!module)

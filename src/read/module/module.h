@@ -18,6 +18,14 @@ typedef struct Definition {
     const Unreadable *unreadable; /* if it is set, the function has only a stand-in for a body */
 } Definition;
 
+/* What a function was lowered to at vscale 1, whatever its counterpart. */
+typedef struct KeptLowering {
+    const Function *function;
+    uint32_t index;
+    unsigned release;
+    bool release_mattered;
+} KeptLowering;
+
 struct Module {
     Arena arena;
     const char *file;
@@ -36,6 +44,8 @@ struct Module {
     unsigned shown_release;
     unsigned release; /* by whose rules it is lowered */
     bool release_mattered;
+    bool keeps_lowering; /* the first */
+    KeptLowering kept;
 
     /* Filled on demand. */
     Outline printed;

@@ -20,8 +20,8 @@ typedef struct TextComparison {
 
 static bool same_referents(TextComparison *comparison, Token x, Token y, bool spelt_alike)
 {
-    const Entity *a = outline_find(comparison->a, token_name(&comparison->arena, x));
-    const Entity *b = outline_find(comparison->b, token_name(&comparison->arena, y));
+    const Entity *a = outline_find_token(&comparison->arena, comparison->a, x);
+    const Entity *b = outline_find_token(&comparison->arena, comparison->b, y);
     if (!a || !b)
         return !a && !b && spelt_alike;
     if (a->repeated || b->repeated)
@@ -72,12 +72,27 @@ static bool have_same_text(TextComparison *comparison, EntityPair pair, bool wit
     }
 }
 
+static bool have_same_lengths(LLVMValueRef a, LLVMValueRef b)
+{
+    LLVMBasicBlockRef x = LLVMGetFirstBasicBlock(a), y = LLVMGetFirstBasicBlock(b);
+    for (; x && y; x = LLVMGetNextBasicBlock(x), y = LLVMGetNextBasicBlock(y)) {
+        LLVMValueRef u = LLVMGetFirstInstruction(x), v = LLVMGetFirstInstruction(y);
+        for (; u && v; u = LLVMGetNextInstruction(u))
+            v = LLVMGetNextInstruction(v);
+        if (u || v)
+            return false;
+    }
+    return !x && !y;
+}
+
 bool module_same_function(Module *a, uint32_t index_a, Module *b, uint32_t index_b)
 {
     if (strcmp(LLVMGetDataLayoutStr(a->llvm), LLVMGetDataLayoutStr(b->llvm)) != 0 ||
         strcmp(LLVMGetTarget(a->llvm), LLVMGetTarget(b->llvm)) != 0)
         return false;
-    if (module_function_unreadable(a, index_a) || module_function_unreadable(b, index_b))
+    if (module_function_unreadable(a, index_a) || module_function_unreadable(b, index_b) ||
+        !have_same_lengths(a->definitions.items[index_a].function,
+                           b->definitions.items[index_b].function))
         return false;
     /* Each must name the other, as a new module may have the address of one that was freed. */
     if (a->compared_with != b || b->compared_with != a) {

@@ -10,6 +10,13 @@ const Entity *outline_find(const Outline *outline, const char *name)
     return name_get(&outline->by_name, name);
 }
 
+const Entity *outline_find_token(Arena *arena, const Outline *outline, Token name)
+{
+    return token_is_plain_name(name)
+               ? name_get_sized(&outline->by_name, name.start, token_length(name))
+               : outline_find(outline, token_name(arena, name));
+}
+
 static bool starts_entity(Token token, const Lexer *rest, EntityKind *kind)
 {
     static const struct {

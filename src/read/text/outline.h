@@ -39,6 +39,8 @@ typedef struct Outline {
 Outline outline_text(Arena *arena, const char *text);
 /* NULL if there is none. */
 const Entity *outline_find(const Outline *outline, const char *name);
+/* What a token of a name stands for, likewise. */
+const Entity *outline_find_token(Arena *arena, const Outline *outline, Token name);
 
 /* The string, with its quotes, that "triple" or "datalayout" is set to; else TOKEN_END. */
 Token target_setting(const Outline *outline, const char *key);

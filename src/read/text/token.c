@@ -133,6 +133,23 @@ Token lexer_next(Lexer *lexer)
     return token;
 }
 
+static bool is_no_sigil(char c)
+{
+    static const bool stops[256] = {['%'] = true, ['@'] = true, ['!'] = true,
+                                    ['#'] = true, ['"'] = true, [';'] = true};
+    return !stops[(unsigned char)c];
+}
+
+Token lexer_next_name(Lexer *lexer)
+{
+    Token token;
+    do {
+        skip_while(lexer, is_no_sigil);
+        token = lexer_next(lexer);
+    } while (token.kind != TOKEN_END && token.kind < TOKEN_LOCAL);
+    return token;
+}
+
 void lexer_skip_group(Lexer *lexer, char opening)
 {
     if (!token_is_mark(lexer_peek(*lexer), opening))
@@ -186,9 +203,10 @@ Token lexer_next_meaningful(Lexer *lexer)
 
 bool word_among(const char *word, size_t length, const char *words)
 {
-    for (const char *at = words; length && *at; at++)
-        if (*at == *word && (at == words || at[-1] == ' ') && strnlen(at, length) == length &&
-            memcmp(at, word, length) == 0 && (!at[length] || at[length] == ' '))
+    for (const char *at = words; length && *word && (at = strchr(at, *word)); at++)
+        if ((at == words || at[-1] == ' ') && (length == 1 || at[1] == word[1]) &&
+            strnlen(at, length) == length && memcmp(at, word, length) == 0 &&
+            (!at[length] || at[length] == ' '))
             return true;
     return false;
 }
@@ -202,8 +220,13 @@ const char *token_name(Arena *arena, Token token)
 {
     char *name = arena_strndup(arena, token.start, token_length(token)), *out = name + 1;
     const char *at = token.start + 1;
-    if (!*name || (*out != '0' && !strpbrk(out, "\"\\")))
+    if (token_is_plain_name(token))
         return name;
+    size_t length = token_length(token);
+    if (length > 3 && *at == '"' && token.end[-1] == '"' && !memchr(at, '\\', length - 1)) {
+        *(char *)mempcpy(out, at + 1, length - 3) = '\0';
+        return name;
+    }
     while (at + 1 < token.end && *at == '0')
         at++;
     for (; at < token.end; at++) {

@@ -40,6 +40,8 @@ typedef struct Lexer {
 } Lexer;
 
 Token lexer_next(Lexer *lexer);
+/* Passes over all but names, and keeps no count of lines or brackets. For what LLVM printed. */
+Token lexer_next_name(Lexer *lexer);
 /* Passes over debug records and attachments. */
 Token lexer_next_meaningful(Lexer *lexer);
 
@@ -78,6 +80,13 @@ static inline bool token_is_numbered(Token token)
 /* `words` has a space between each two. */
 bool token_among(Token token, const char *words);
 bool word_among(const char *word, size_t length, const char *words);
+
+/* Is it spelt as token_name gives it? Only quotes let a name have escapes. */
+static inline bool token_is_plain_name(Token token)
+{
+    return token_length(token) < 2 ||
+           (token.start[1] != '"' && (token.start[1] != '0' || token_length(token) == 2));
+}
 
 /* Of a name: its sigil and what follows, without quotes and escapes, so that it has one spelling.
  */

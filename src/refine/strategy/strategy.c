@@ -12,6 +12,7 @@
 #include "refine/strategy/assumptions.h"
 #include "refine/strategy/phases.h"
 #include "refine/undef/cut_points.h"
+#include "solve/reasons.h"
 
 #include <math.h>
 
@@ -25,6 +26,9 @@ static const double SMALL_ALIGNMENT_SHARE = 0.3, ALIGNMENT_SHARE = 0.8, ASIDE_SH
 /* Most proofs by alignment are found in this time, and the time that it takes to pass each value.
  */
 static const double GLANCE_SECONDS = 0.05, SECONDS_A_VALUE = 8e-6;
+
+/* A pair that is not small is seldom even encoded as a whole in this time. */
+static const double LEAST_WHOLE_SECONDS = 0.015;
 
 /* How long the search for a fault goes on: while alignment is slow, once it has failed, and once
  * all else has. */
@@ -274,12 +278,15 @@ static Outcome judge_pair(Tactics *tactics)
     Alignment alignment = align(tactics);
     if (alignment.is_proved)
         return aligned(tactics, alignment);
+    bool is_late = !is_small(check) && deadline_left(check->prover.deadline) < LEAST_WHOLE_SECONDS;
+    Outcome late = {VERDICT_UNKNOWN, REASON_TIME, .lone_site = alignment.lone_site};
     if (options->wants_proof_only)
-        return alignment.lone_site ? (Outcome){VERDICT_UNKNOWN, .lone_site = alignment.lone_site}
-                                   : judge_whole(tactics, 1);
+        return alignment.lone_site || is_late ? late : judge_whole(tactics, 1);
     tactics->suspect_line = alignment.suspect_line;
     if (tactics->found.counterexample || (!is_small(check) && search(tactics, MAIN_SEARCH)))
         return refuted_by_search(tactics);
+    if (is_late)
+        return late;
     Outcome outcome = judge_whole(tactics, is_small(check) ? 1 - ASIDE_SHARE : WHOLE_SHARE);
     if (is_decided(outcome))
         return outcome;

@@ -189,14 +189,35 @@ static Excerpts linked_excerpts(Arena *arena, const DumpChange *change)
     /* A function that nothing calls any more may become anything. */
     if (is_never_called(change->linking, change->function.after)) {
         const char *text = write_excerpt(arena, change, &after);
-        return (Excerpts){text, text, true};
+        return (Excerpts){text, text, .rest_on_callers = true};
     }
     Cutting before = cut_out(arena, change, BEFORE, &none);
     if (!restate(change, &before) || !restate(change, &after) ||
         before.texts.count + after.texts.count == 0)
         return (Excerpts){0};
     return (Excerpts){write_excerpt(arena, change, &before), write_excerpt(arena, change, &after),
-                      true};
+                      .rest_on_callers = true};
+}
+
+/* No callee can be given its body, lose a convention, or be named by its place. */
+static bool stands_alone(const Outline *dump, const Entity *function)
+{
+    for (uint32_t i = 0; i < dump->entities.count; i++) {
+        const Entity *entity = &dump->entities.items[i];
+        if (entity->body ? entity != function : is_numbered(entity) && *entity->name == '@')
+            return false;
+    }
+    return !shows_whole_module(dump);
+}
+
+static const char *excerpt_of(Arena *arena, const DumpChange *change, Moment moment,
+                              const NameMap *inlined)
+{
+    Cutting cutting = cut_out(arena, change, moment, inlined);
+    if (moment == BEFORE)
+        update_callees(change, &cutting);
+    define_changed_callees(change, &cutting);
+    return write_excerpt(arena, change, &cutting);
 }
 
 Excerpts excerpt_change(Arena *arena, const DumpChange *change)
@@ -205,13 +226,13 @@ Excerpts excerpt_change(Arena *arena, const DumpChange *change)
     if (linked.before)
         return linked;
     const Entity *list = outline_find(change->before, "!selcheck.inlined");
-    NameMap inlined = list ? listed_as_inlined(arena, change->before, list, change->function.before)
-                           : possibly_inlined(arena, change->before, change->function);
-    Cutting before = cut_out(arena, change, BEFORE, &inlined),
-            after = cut_out(arena, change, AFTER, &inlined);
-    update_callees(change, &before);
-    define_changed_callees(change, &before);
-    define_changed_callees(change, &after);
-    return (Excerpts){write_excerpt(arena, change, &before), write_excerpt(arena, change, &after),
-                      false};
+    NameMap inlined = stands_alone(change->before, change->function.before) ? name_map(arena)
+                      : list
+                          ? listed_as_inlined(arena, change->before, list, change->function.before)
+                          : possibly_inlined(arena, change->before, change->function);
+    return (Excerpts){change->known_before && !change->exact
+                          ? change->known_before
+                          : excerpt_of(arena, change, BEFORE, &inlined),
+                      excerpt_of(arena, change, AFTER, &inlined),
+                      .stands_alone = stands_alone(change->after, change->function.after)};
 }

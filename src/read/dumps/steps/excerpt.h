@@ -12,11 +12,13 @@ typedef struct DumpChange {
     /* If nothing has changed but what is declared of its callees: the functions whose own steps
      * answer for that. Else NULL. */
     const NameMap *exact;
+    const char *known_before; /* the `after` of an earlier change to that dump, if it stood alone */
 } DumpChange;
 
 typedef struct Excerpts {
     const char *before, *after;
     bool rest_on_callers; /* they stand for the change only in this module */
+    bool stands_alone;    /* `after` depends on nothing but its own dump */
 } Excerpts;
 
 /* Each is a module with the function and what it needs, whose text does not depend on the rest of
