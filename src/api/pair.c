@@ -152,9 +152,13 @@ Judgement judge_as_read(selcheck_context *context, Arena *arena, FunctionHandle 
 
 static void compare_weights(selcheck_result *result, const Function *source, const Function *target)
 {
-    /* Even after a check that used all its time, there is enough for the usual case. */
+    /* Even after a check that used all its time, there is enough for the usual case. One
+     * that was given very little is likely to be made again. */
     const double least_seconds = 0.05, most_seconds = 1;
-    double seconds = fmin(fmax(deadline_left(result->deadline), least_seconds), most_seconds);
+    double least = result->judgement.outcome.verdict == VERDICT_UNKNOWN
+                       ? fmin(least_seconds, result->batch->context->timeout / 4)
+                       : least_seconds;
+    double seconds = fmin(fmax(deadline_left(result->deadline), least), most_seconds);
     Profile profile = compare_profiles(result->batch->context->solver, &result->arena, source,
                                        target, deadline_in(seconds));
     result->profile = profile_name(profile.verdict);

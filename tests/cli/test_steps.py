@@ -133,7 +133,7 @@ class Steps(Case):
         cut_short = [*arguments[:-2], "--timeout=1000", "--file-timeout=0.001", "--format=json"]
         self.printer("opt", *dumps[:2])
         (leap,) = json.loads(self.selcheck(3, *cut_short).stdout)["results"]
-        self.assertEqual(leap["notes"], ["--file-timeout left it 0.004 s"])
+        self.assertEqual(leap["notes"], ["--file-timeout left it 0.003 s"])
         self.refused("needs --each-pass", "opt", "--passes=x", "--file-timeout=1", "a.ll")
 
     def test_a_step_that_kills_its_worker_is_saved(self):

@@ -9,7 +9,7 @@
 enum { WAIT_MILLISECONDS = 50, MOST_KEPT_BYTES = 128 << 20, GROWTH_OF_ROUNDS = 4 };
 
 /* What a step gets in the first round. Nearly all that can be proved take less. */
-static const double first_round_seconds = 0.004, first_seconds_a_byte = 4e-8;
+static const double first_round_seconds = 0.003, first_seconds_a_byte = 4e-8;
 
 /* A step that has not been delivered. */
 typedef struct OpenStep {

@@ -32,7 +32,7 @@ static bool starts_entity(Token token, const Lexer *rest, EntityKind *kind)
     if (token_is_mark(token, '^'))
         return true;
     if (token.kind >= TOKEN_LOCAL)
-        return token.kind != TOKEN_GROUP && token_is_mark(lexer_peek(*rest), '=');
+        return token.kind != TOKEN_GROUP && lexer_sees(*rest, "=");
     for (size_t i = 0; token.kind == TOKEN_WORD && i < COUNT_OF(keywords); i++)
         if (token_is(token, keywords[i].word)) {
             *kind = keywords[i].kind;
@@ -149,7 +149,7 @@ Tokens outline_parameters(Arena *arena, Lexer lexer)
 static bool starts_instruction(Token token, Token previous, const Lexer *rest)
 {
     if (token.kind == TOKEN_LOCAL)
-        return token_is_mark(lexer_peek(*rest), '=');
+        return lexer_sees(*rest, "=");
     if (token.kind == TOKEN_GROUP)
         return token_is_mark(lexer_peek(*rest), '(');
     if (token.kind != TOKEN_WORD || token_is_mark(previous, ',') || token_is_mark(previous, '='))
@@ -177,7 +177,7 @@ static void find_statements(Arena *arena, Body *body, Lexer *lexer, Token previo
         } else if (open && token_begins(token, "@llvm.dbg.")) {
             body->instructions.count--;
             open = NULL;
-        } else if (token_is_mark(token, ',') && token_is(lexer_peek(*lexer), "!dbg")) {
+        } else if (token_is_mark(token, ',') && lexer_sees(*lexer, "!dbg")) {
             lexer_next(lexer);
             token = lexer_next(lexer);
             if (!token_is_mark(lexer_peek(*lexer), ','))

@@ -133,6 +133,12 @@ Token lexer_next(Lexer *lexer)
     return token;
 }
 
+bool lexer_sees(Lexer lexer, const char *text)
+{
+    skip_space(&lexer);
+    return sees(&lexer, *text) && token_is(lexer_next(&lexer), text);
+}
+
 static bool is_no_sigil(char c)
 {
     static const bool stops[256] = {['%'] = true, ['@'] = true, ['!'] = true,

@@ -61,6 +61,9 @@ static inline Token lexer_peek(Lexer lexer)
     return lexer_next(&lexer);
 }
 
+/* Is that the next token? Quicker than lexer_peek where it seldom is. */
+bool lexer_sees(Lexer lexer, const char *text);
+
 static inline size_t token_length(Token token)
 {
     return (size_t)(token.end - token.start);
