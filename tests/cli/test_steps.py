@@ -91,6 +91,21 @@ class Steps(Case):
             [("Narrowing", "invalid"), ("Widening", "valid"), ("Initializing", "invalid")],
         )
 
+    def test_a_cached_step_stands_for_no_other_target(self):
+        def module(*addends):
+            body = [f"%v{i + 1} = add i8 %v{i}, {addend}" for i, addend in enumerate(addends)]
+            return function("f", "i8(i8 %v0)", *body, f"ret i8 %v{len(addends)}")
+
+        def check(status, *addends):
+            opt = self.printer("opt", ("At Start", module(1, 2, 3, 4)), ("After X", module(*addends)))
+            arguments = ["opt", opt, "--each-pass", "--passes=x", "--cache=c", "--no-reduce"]
+            (result,) = self.report(status, *arguments, self.write("a.ll", ""))["results"]
+            return result.get("cached", False)
+
+        self.assertEqual([check(0, 1, 3, 2, 4) for _ in range(2)], [False, True])
+        for addends in [(0, 3, 2, 4), (1, 3, 3, 4), (1, 3, 2, 5), (1, 3, 2), (1, 3, 2, 4, 4)]:
+            self.assertFalse(check(1, *addends))
+
     def test_a_convention_may_change_only_where_every_use_is_seen_to(self):
         def module(own, call, linkage="internal", more="", value=1, name="; ModuleID = 'a'\n"):
             callee = function("g", f"{linkage} {own}i8()", f"ret i8 {value}")

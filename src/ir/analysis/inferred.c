@@ -1,5 +1,6 @@
 #include "ir/analysis/inferred.h"
 
+#include "base/vec.h"
 #include "ir/analysis/initializes.h"
 
 #include <string.h>
@@ -108,4 +109,61 @@ Inferred infer_attributes(Arena *arena, const Function *function)
         finish_parameter(&inference, function->parameters[i]);
     effects->mustprogress = effects->willreturn;
     return inference.found;
+}
+
+static bool chooses(const Value *user, uint32_t index)
+{
+    return user->opcode == OP_PHI || (user->opcode == OP_SELECT && index);
+}
+
+/* Marks the calls that make what is returned. False if it may be anything but that or null. */
+static bool find_makers(Arena *arena, const Function *function, bool *is_marked)
+{
+    VEC(const Value *) work = {0};
+    FOR_EACH_INSTRUCTION (function, ret)
+        if (ret->opcode == OP_RET)
+            VEC_PUSH(arena, work, ret->operands[0]);
+    while (work.count) {
+        const Value *value = work.items[--work.count];
+        if (value->kind != VALUE_INSTRUCTION) {
+            if (value->kind != VALUE_ZERO && value->kind != VALUE_POISON)
+                return false;
+        } else if (!is_marked[value->id]) {
+            is_marked[value->id] = true;
+            if (!chooses(value, 1) &&
+                (value->opcode != OP_CALL || !attributes_or_none(value->attributes)->noalias))
+                return false;
+            for (uint32_t i = 0; i < value->operand_count; i++)
+                if (chooses(value, i))
+                    VEC_PUSH(arena, work, value->operands[i]);
+        }
+    }
+    return true;
+}
+
+/* The result is then the only way to that object. */
+bool returns_new_object(Arena *arena, const Function *function)
+{
+    bool *is_based = NEW_ARRAY(arena, bool, function->value_count);
+    if (function->result_type->kind != TYPE_POINTER || function->null_pointer_is_valid ||
+        !find_makers(arena, function, is_based))
+        return false;
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        FOR_EACH_INSTRUCTION (function, user) {
+            for (uint32_t i = 0; user->opcode != OP_RET && i < user->operand_count; i++) {
+                if (user->operands[i]->kind != VALUE_INSTRUCTION ||
+                    !is_based[user->operands[i]->id])
+                    continue;
+                if (chooses(user, i) || user->opcode == OP_GEP) {
+                    has_grown |= !is_based[user->id];
+                    is_based[user->id] = true;
+                } else if ((captured_by(user, i) & CAPTURE_PROVENANCE) ||
+                           (user->opcode != OP_LOAD && type_holds_pointer(user->type))) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
 }

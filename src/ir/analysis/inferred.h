@@ -13,6 +13,9 @@ typedef struct Inferred {
 /* Of `initializes`, it only tells whether the function's own holds. */
 Inferred infer_attributes(Arena *arena, const Function *function);
 
+/* Does it bear out a `noalias` result? */
+bool returns_new_object(Arena *arena, const Function *function);
+
 /* Is it a call of the function that it is in? */
 bool calls_itself(const Function *function, const Value *call);
 

@@ -64,6 +64,11 @@ void drop_inferred_attributes(Preparation *preparation)
                 value_attributes, draft_attributes(&draft, draft.values[i], OF_RESULT),
                 attributes_or_none(source->parameters[i]->attributes), &inferred.parameters[i],
                 &(Attributes){0}, &(Attributes){0});
+    if (draft.function->result_attributes.noalias > source->result_attributes.noalias &&
+        returns_new_object(preparation->arena, draft.function)) {
+        draft.function->result_attributes.noalias = false;
+        has_changed = true;
+    }
     if (has_changed)
         preparation->target = draft.function;
 }

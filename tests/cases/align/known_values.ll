@@ -651,3 +651,27 @@ define void @tgt.partly_undef_field() {
   call void @use(i32 undef)
   ret void
 }
+
+@nothing = constant [9 x i8] c"\00\00\00\00\00\00\00\00\01"
+
+; expect: valid method=align
+define void @src.null_of_bytes() {
+  %v = load ptr, ptr getelementptr inbounds (i8, ptr @nothing, i64 0), align 1
+  call void @take(ptr %v)
+  ret void
+}
+define void @tgt.null_of_bytes() {
+  call void @take(ptr null)
+  ret void
+}
+
+; expect: unproved
+define void @src.nearly_null_of_bytes() {
+  %v = load ptr, ptr getelementptr inbounds (i8, ptr @nothing, i64 1), align 1
+  call void @take(ptr %v)
+  ret void
+}
+define void @tgt.nearly_null_of_bytes() {
+  call void @take(ptr null)
+  ret void
+}

@@ -255,3 +255,187 @@ define i8 @tgt.null_arm_that_is_only_stored(ptr noundef %p, i1 noundef %c) {
   store ptr %p, ptr %p
   ret i8 0
 }
+
+; expect: valid method=align
+define void @src.merged_tests(ptr %p, ptr noundef %q) {
+entry:
+  %a = load i32, ptr %p
+  %is_a = icmp eq i32 %a, 0
+  br i1 %is_a, label %second, label %early
+early:
+  %b.0 = load i32, ptr %q
+  br label %slow
+second:
+  %b = load i32, ptr %q
+  %is_b = icmp eq i32 %b, 0
+  br i1 %is_b, label %third, label %slow
+third:
+  %c = load i32, ptr @row
+  %is_c = icmp eq i32 %c, 0
+  br i1 %is_c, label %end, label %slow
+slow:
+  %x = phi i32 [ %b.0, %early ], [ %b, %second ], [ 0, %third ]
+  %y = mul i32 %x, %a
+  call void @use(i32 %y)
+  br label %end
+end:
+  call void @tick()
+  ret void
+}
+define void @tgt.merged_tests(ptr %p, ptr noundef %q) {
+entry:
+  %a = load i32, ptr %p
+  %is_a = icmp eq i32 %a, 0
+  %b = load i32, ptr %q
+  %is_b = icmp eq i32 %b, 0
+  %both = select i1 %is_a, i1 %is_b, i1 false
+  br i1 %both, label %third, label %slow
+third:
+  %c = load i32, ptr @row
+  %is_c = icmp eq i32 %c, 0
+  br i1 %is_c, label %end, label %slow
+slow:
+  %x = phi i32 [ %b, %entry ], [ 0, %third ]
+  %y = mul i32 %x, %a
+  call void @use(i32 %y)
+  br label %end
+end:
+  call void @tick()
+  ret void
+}
+
+; expect: unproved
+define void @src.tests_merged_wrongly(ptr %p, ptr noundef %q) {
+entry:
+  %a = load i32, ptr %p
+  %is_a = icmp eq i32 %a, 0
+  br i1 %is_a, label %second, label %early
+early:
+  %b.0 = load i32, ptr %q
+  br label %slow
+second:
+  %b = load i32, ptr %q
+  %is_b = icmp eq i32 %b, 0
+  br i1 %is_b, label %third, label %slow
+third:
+  %c = load i32, ptr @row
+  %is_c = icmp eq i32 %c, 0
+  br i1 %is_c, label %end, label %slow
+slow:
+  %x = phi i32 [ %b.0, %early ], [ %b, %second ], [ 0, %third ]
+  %y = mul i32 %x, %a
+  call void @use(i32 %y)
+  br label %end
+end:
+  call void @tick()
+  ret void
+}
+define void @tgt.tests_merged_wrongly(ptr %p, ptr noundef %q) {
+entry:
+  %a = load i32, ptr %p
+  %is_a = icmp eq i32 %a, 0
+  %b = load i32, ptr %q
+  %is_b = icmp eq i32 %b, 0
+  %both = select i1 %is_a, i1 %is_b, i1 true
+  br i1 %both, label %third, label %slow
+third:
+  %c = load i32, ptr @row
+  %is_c = icmp eq i32 %c, 0
+  br i1 %is_c, label %end, label %slow
+slow:
+  %x = phi i32 [ %b, %entry ], [ 0, %third ]
+  %y = mul i32 %x, %a
+  call void @use(i32 %y)
+  br label %end
+end:
+  call void @tick()
+  ret void
+}
+
+; expect: valid method=align
+define void @src.unfolded_select(i1 noundef %c, ptr %p) {
+entry:
+  br i1 %c, label %read, label %join
+read:
+  %v = load i32, ptr %p
+  br label %join
+join:
+  %m = phi i32 [ %v, %read ], [ 0, %entry ]
+  %is = icmp eq i32 %m, 0
+  %mask = select i1 %is, i32 958, i32 640
+  %w = load i32, ptr @row
+  %t = and i32 %w, %mask
+  %none = icmp eq i32 %t, 0
+  br i1 %none, label %act, label %end
+act:
+  call void @tick()
+  br label %end
+end:
+  ret void
+}
+define void @tgt.unfolded_select(i1 noundef %c, ptr %p) {
+entry:
+  br i1 %c, label %read, label %threaded
+read:
+  %v = load i32, ptr %p
+  %is = icmp eq i32 %v, 0
+  %frozen = freeze i1 %is
+  br i1 %frozen, label %zero, label %threaded
+zero:
+  br label %threaded
+threaded:
+  %mask = phi i32 [ 640, %read ], [ 958, %zero ], [ 958, %entry ]
+  %w = load i32, ptr @row
+  %t = and i32 %w, %mask
+  %none = icmp eq i32 %t, 0
+  br i1 %none, label %act, label %end
+act:
+  call void @tick()
+  br label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src.select_unfolded_wrongly(i1 noundef %c, ptr %p) {
+entry:
+  br i1 %c, label %read, label %join
+read:
+  %v = load i32, ptr %p
+  br label %join
+join:
+  %m = phi i32 [ %v, %read ], [ 0, %entry ]
+  %is = icmp eq i32 %m, 0
+  %mask = select i1 %is, i32 958, i32 640
+  %w = load i32, ptr @row
+  %t = and i32 %w, %mask
+  %none = icmp eq i32 %t, 0
+  br i1 %none, label %act, label %end
+act:
+  call void @tick()
+  br label %end
+end:
+  ret void
+}
+define void @tgt.select_unfolded_wrongly(i1 noundef %c, ptr %p) {
+entry:
+  br i1 %c, label %read, label %threaded
+read:
+  %v = load i32, ptr %p
+  %is = icmp eq i32 %v, 0
+  %frozen = freeze i1 %is
+  br i1 %frozen, label %zero, label %threaded
+zero:
+  br label %threaded
+threaded:
+  %mask = phi i32 [ 640, %read ], [ 958, %zero ], [ 640, %entry ]
+  %w = load i32, ptr @row
+  %t = and i32 %w, %mask
+  %none = icmp eq i32 %t, 0
+  br i1 %none, label %act, label %end
+act:
+  call void @tick()
+  br label %end
+end:
+  ret void
+}

@@ -389,3 +389,152 @@ end:
   call void @use(i64 0)
   ret void
 }
+
+; The source has a round to go when the target leaves the first loop for the second.
+; expect: valid method=align
+define i64 @src.two_prologues(ptr noundef %p, i64 noundef %n) {
+entry:
+  %m = and i64 %n, 31
+  %any = icmp ugt i64 %m, 7
+  br i1 %any, label %words, label %between
+words:
+  %left = phi i64 [ %m, %entry ], [ %less, %words ]
+  %sum = phi i64 [ 1, %entry ], [ %mixed, %words ]
+  %at = getelementptr i8, ptr %p, i64 %left
+  %word = load i64, ptr %at
+  %mixed = mul i64 %sum, %word
+  %less = add nsw i64 %left, -8
+  %more = icmp ugt i64 %less, 7
+  br i1 %more, label %words, label %between
+between:
+  %rest = phi i64 [ %m, %entry ], [ %less, %words ]
+  %start = phi i64 [ 1, %entry ], [ %mixed, %words ]
+  %none = icmp eq i64 %rest, 0
+  br i1 %none, label %end, label %bytes
+bytes:
+  %i = phi i64 [ %rest, %between ], [ %next, %bytes ]
+  call void @use(i64 %i)
+  %next = add nsw i64 %i, -1
+  %done = icmp eq i64 %next, 0
+  br i1 %done, label %end, label %bytes
+end:
+  ret i64 %start
+}
+define i64 @tgt.two_prologues(ptr noundef %p, i64 noundef %n) {
+entry:
+  %m = and i64 %n, 31
+  %any = icmp ugt i64 %m, 7
+  br i1 %any, label %count, label %between
+count:
+  %odd = and i64 %m, 8
+  %is_odd = icmp ne i64 %odd, 0
+  br i1 %is_odd, label %first, label %rounds
+first:
+  %at.0 = getelementptr i8, ptr %p, i64 %m
+  %word.0 = load i64, ptr %at.0
+  %mixed.0 = mul i64 1, %word.0
+  %less.0 = add nsw i64 %m, -8
+  br label %rounds
+rounds:
+  %left.0 = phi i64 [ %m, %count ], [ %less.0, %first ]
+  %sum.0 = phi i64 [ 1, %count ], [ %mixed.0, %first ]
+  %only = icmp ult i64 %m, 16
+  br i1 %only, label %between, label %words
+words:
+  %left = phi i64 [ %left.0, %rounds ], [ %less.1, %words ]
+  %sum = phi i64 [ %sum.0, %rounds ], [ %mixed.1, %words ]
+  %at = getelementptr i8, ptr %p, i64 %left
+  %word = load i64, ptr %at
+  %mixed = mul i64 %sum, %word
+  %less = add nsw i64 %left, -8
+  %at.1 = getelementptr i8, ptr %p, i64 %less
+  %word.1 = load i64, ptr %at.1
+  %mixed.1 = mul i64 %mixed, %word.1
+  %less.1 = add nsw i64 %left, -16
+  %more = icmp ugt i64 %less.1, 7
+  br i1 %more, label %words, label %between
+between:
+  %rest = phi i64 [ %m, %entry ], [ %left.0, %rounds ], [ %less.1, %words ]
+  %start = phi i64 [ 1, %entry ], [ %sum.0, %rounds ], [ %mixed.1, %words ]
+  %none = icmp eq i64 %rest, 0
+  br i1 %none, label %end, label %split
+split:
+  %extra = and i64 %rest, 1
+  %has_extra = icmp ne i64 %extra, 0
+  br i1 %has_extra, label %prologue, label %pairs
+prologue:
+  %k = phi i64 [ %rest, %split ], [ %k.next, %prologue ]
+  %round = phi i64 [ 0, %split ], [ %round.next, %prologue ]
+  call void @use(i64 %k)
+  %k.next = add nsw i64 %k, -1
+  %round.next = add i64 %round, 1
+  %again = icmp ne i64 %round.next, %extra
+  br i1 %again, label %prologue, label %pairs
+pairs:
+  %from = phi i64 [ %rest, %split ], [ %k.next, %prologue ]
+  %single = icmp ult i64 %rest, 2
+  br i1 %single, label %end, label %bytes
+bytes:
+  %i = phi i64 [ %from, %pairs ], [ %next.1, %bytes ]
+  call void @use(i64 %i)
+  %next = add nsw i64 %i, -1
+  call void @use(i64 %next)
+  %next.1 = add nsw i64 %i, -2
+  %done = icmp eq i64 %next.1, 0
+  br i1 %done, label %end, label %bytes
+end:
+  ret i64 %start
+}
+
+; The first round shows that the pointer is neither undef nor poison.
+; expect: valid
+define void @src.start_that_is_accessed(ptr %p, i1 noundef %c) {
+entry:
+  br label %loop
+loop:
+  %at = phi ptr [ %p, %entry ], [ %next, %loop ]
+  store i8 0, ptr %at
+  %next = getelementptr inbounds i8, ptr %at, i64 1
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt.start_that_is_accessed(ptr %p, i1 noundef %c) {
+entry:
+  %same = icmp eq ptr %p, %p
+  br i1 %same, label %loop, label %end
+loop:
+  %at = phi ptr [ %p, %entry ], [ %next, %loop ]
+  store i8 0, ptr %at
+  %next = getelementptr inbounds i8, ptr %at, i64 1
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+
+; expect: unproved
+define void @src.start_that_a_call_may_spare(ptr %p, i1 noundef %c) {
+entry:
+  br label %loop
+loop:
+  %at = phi ptr [ %p, %entry ], [ %next, %loop ]
+  call void @use(i64 0)
+  store i8 0, ptr %at
+  %next = getelementptr inbounds i8, ptr %at, i64 1
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt.start_that_a_call_may_spare(ptr %p, i1 noundef %c) {
+entry:
+  %same = icmp eq ptr %p, %p
+  br i1 %same, label %loop, label %end
+loop:
+  %at = phi ptr [ %p, %entry ], [ %next, %loop ]
+  call void @use(i64 0)
+  store i8 0, ptr %at
+  %next = getelementptr inbounds i8, ptr %at, i64 1
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}

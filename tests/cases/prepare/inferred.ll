@@ -311,3 +311,101 @@ define void @tgt_number_with_the_address(ptr captures(none) %p) {
   store i64 %r, ptr @g
   ret void
 }
+
+declare ptr @make(i64)
+
+; expect: valid
+define ptr @src_new_result(i64 noundef %n, ptr %other, i1 noundef %c) {
+entry:
+  %p = call noalias ptr @make(i64 %n)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  store i8 7, ptr %at
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  %r = select i1 %c, ptr %p, ptr null
+  ret ptr %r
+}
+define noalias ptr @tgt_new_result(i64 noundef %n, ptr %other, i1 noundef %c) {
+entry:
+  %p = call noalias ptr @make(i64 %n)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  store i8 7, ptr %at
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  %r = select i1 %c, ptr %p, ptr null
+  ret ptr %r
+}
+
+; expect: unproved
+define ptr @src_new_result_also_stored(i64 noundef %n, ptr %other, i1 noundef %c) {
+entry:
+  %p = call noalias ptr @make(i64 %n)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  store ptr %at, ptr %other
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  %r = select i1 %c, ptr %p, ptr null
+  ret ptr %r
+}
+define noalias ptr @tgt_new_result_also_stored(i64 noundef %n, ptr %other, i1 noundef %c) {
+entry:
+  %p = call noalias ptr @make(i64 %n)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  store ptr %at, ptr %other
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  %r = select i1 %c, ptr %p, ptr null
+  ret ptr %r
+}
+
+; expect: unproved
+define ptr @src_new_or_old_result(i64 noundef %n, ptr %other, i1 noundef %c) {
+entry:
+  %p = call noalias ptr @make(i64 %n)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  store i8 7, ptr %at
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  %r = select i1 %c, ptr %p, ptr %other
+  ret ptr %r
+}
+define noalias ptr @tgt_new_or_old_result(i64 noundef %n, ptr %other, i1 noundef %c) {
+entry:
+  %p = call noalias ptr @make(i64 %n)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  store i8 7, ptr %at
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  %r = select i1 %c, ptr %p, ptr %other
+  ret ptr %r
+}

@@ -56,13 +56,16 @@ static const Node *entry_at(Graph *graph, const Global *global, uint64_t start, 
     if (scalar && scalar->kind == VALUE_UNDEF && is_whole_scalar(type) &&
         offset + type->store_size <= scalar->type->store_size)
         return node_constant(graph, &(Value){VALUE_UNDEF, .type = type});
-    if (!is_plain_bits(type) || type->lanes > 1 || type->bits > 64)
+    bool is_pointer = type->kind == TYPE_POINTER && !type->address_space && !graph->null_is_valid;
+    if (!(is_plain_bits(type) || is_pointer) || type->lanes > 1 || type->bits > 64)
         return NULL;
     for (uint64_t i = 0; i < type->store_size; i++) {
         if (!byte_at(global->initializer, start + i, big_endian, &byte))
             return NULL;
         word |= byte << (8 * (big_endian ? type->store_size - 1 - i : i));
     }
+    if (is_pointer)
+        return word ? NULL : node_constant(graph, &(Value){VALUE_ZERO, .type = type});
     return node_cast(graph, OP_BITCAST, node_integer(graph, bits_type(graph, type->bits), word),
                      type);
 }

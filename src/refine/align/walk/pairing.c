@@ -228,15 +228,24 @@ static uint32_t heirs_with(const Survey *source, const Survey *target, uint32_t 
     return 1 + (unroll_factor(source->headers.items[i], target->headers.items[j]) == 2);
 }
 
-const uint32_t *count_heirs(Arena *arena, const Survey *source, const Survey *target)
+/* One that starts afresh may be followed by a round that is no loop. */
+static const Block *if_resumed(const Block *header)
+{
+    return resumes(header) ? header : NULL;
+}
+
+Descent trace_descent(Arena *arena, const Survey *source, const Survey *target)
 {
     uint32_t *heirs = NEW_ARRAY(arena, uint32_t, source->function->block_count);
+    const Block **last_heirs = NEW_ARRAY(arena, const Block *, source->function->block_count);
     uint32_t count = source->headers.count, other = target->headers.count;
     if (count == other || (uint64_t)count * other > MOST_LOOP_PAIRS) {
         for (uint32_t i = 0; i < count; i++)
             heirs[source->headers.items[i]->index] =
                 count == other ? heirs_with(source, target, i, i) : 1;
-        return heirs;
+        for (uint32_t i = 0; count == other && i < count; i++)
+            last_heirs[source->headers.items[i]->index] = if_resumed(target->headers.items[i]);
+        return (Descent){heirs, last_heirs};
     }
     const Silhouette *ours = silhouettes_of(arena, source), *theirs = silhouettes_of(arena, target);
     double *scores = NEW_ARRAY(arena, double, (size_t)count *other);
@@ -249,8 +258,9 @@ const uint32_t *count_heirs(Arena *arena, const Survey *source, const Survey *ta
         for (uint32_t i = 0; !origin && i < count; i++)
             best = scores[(i * other) + j] > scores[(best * other) + j] ? i : best;
         heirs[source->headers.items[best]->index] += heirs_with(source, target, best, j);
+        last_heirs[source->headers.items[best]->index] = if_resumed(target->headers.items[j]);
     }
-    return heirs;
+    return (Descent){heirs, last_heirs};
 }
 
 /* 0 for a block that only jumps, as there are many such. */

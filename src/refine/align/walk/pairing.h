@@ -12,8 +12,13 @@ const Value **pair_allocas(Arena *arena, const Survey *source, const Survey *tar
                            bool as_declared);
 /* How many rounds of the source's loop one of the target's seems to be, or 0 if it is no copy. */
 uint32_t unroll_factor(const Block *ours, const Block *theirs);
-/* By the index of a header of the source: how many loops of the target seem to come from it. */
-const uint32_t *count_heirs(Arena *arena, const Survey *source, const Survey *target);
+/* By the index of a header of the source. */
+typedef struct Descent {
+    const uint32_t *heirs;    /* how many loops of the target seem to come from it */
+    const Block **last_heirs; /* the header of the one that does its last round, or NULL */
+} Descent;
+
+Descent trace_descent(Arena *arena, const Survey *source, const Survey *target);
 /* By the index of a block of one function: the block of the other that does the same, or NULL. */
 const Block **pair_blocks(Arena *arena, const Survey *one, const Survey *other);
 

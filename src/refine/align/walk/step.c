@@ -366,6 +366,9 @@ void jump(Walk *walk, Path *path, Side side, const Block *to)
         incoming[p] = node_of(walk, path, side, phi->operands[i]);
         path->is_undefined |= side == SOURCE && incoming[p]->value.kind == VALUE_ZERO &&
                               is_accessed_at_once(walk, phi);
+        if (side == SOURCE && role->is_header && to->index > cursor->block->index &&
+            is_accessed_at_once(walk, phi))
+            learn_defined(&path->knowledge, incoming[p]);
         /* An optimizer may have put either for the other, which is hard to see after a join. */
         if (role->is_join && !role->is_header)
             incoming[p] = first_equal(&path->knowledge, incoming[p]);

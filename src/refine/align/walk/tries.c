@@ -7,12 +7,14 @@ static Walk *walk_new(Matcher *matcher, const Survey *ours, const Survey *theirs
 {
     Arena *arena = matcher->graph->arena;
     Walk *walk = NEW(arena, Walk);
+    Descent descent = trace_descent(arena, ours, theirs);
     *walk = (Walk){arena,
                    matcher->graph,
                    matcher,
                    {ours, theirs},
                    pair_allocas(arena, ours, theirs, has_landmarks),
-                   count_heirs(arena, ours, theirs),
+                   descent.heirs,
+                   descent.last_heirs,
                    .have_same_shape = ours->branch_count == theirs->branch_count};
     walk->float_makers = walk->selectors = walk->used_loads = walk->failed_guesses = walk->hulls =
         walk->resumptions = (Map){.arena = arena};

@@ -162,6 +162,16 @@ static bool is_before_needless_heir(const Walk *walk, const Path *path)
            (leads_to_header(walk, test->blocks[0]) || leads_to_header(walk, test->blocks[1]));
 }
 
+/* The target has left a loop that does several rounds at once, and the source has some to go. */
+static bool is_past_last_heir(const Walk *walk, const Path *path)
+{
+    const Survey *target = walk->surveys[TARGET];
+    const Block *loop = role_at(walk, path, SOURCE)->loop;
+    const Block *heir = loop && walk->heirs[loop->index] > 1 ? walk->last_heirs[loop->index] : NULL;
+    return heir && role_at(walk, path, TARGET)->rank >
+                       target->blocks[last_block_of(target, heir)->index].rank;
+}
+
 /* What each knows of the rounds that are left would be lost in a join. */
 static bool is_between_heirs(const Walk *walk, const Path *path)
 {
@@ -179,7 +189,8 @@ static Path *next_path(Walk *walk)
         if (compare_paths(walk, walk->region->queue.items[i], walk->region->queue.items[first]) < 0)
             first = i;
     Path *path = take_out(walk, first);
-    if (is_between_heirs(walk, path) || is_before_needless_heir(walk, path))
+    if (is_between_heirs(walk, path) || is_past_last_heir(walk, path) ||
+        is_before_needless_heir(walk, path))
         return path;
     for (uint32_t i = walk->region->queue.count; i--;)
         if (!compare_paths(walk, walk->region->queue.items[i], path))
@@ -224,6 +235,14 @@ static void release(Walk *walk, Path *path, Side side)
     enqueue(walk, path);
 }
 
+static bool has_company(const Walk *walk, const Path *path)
+{
+    for (uint32_t i = 0; i < walk->region->queue.count; i++)
+        if (position(walk, walk->region->queue.items[i], SOURCE) == position(walk, path, SOURCE))
+            return true;
+    return false;
+}
+
 /* The source leads, unless another path is waiting for this one's target. */
 static Side side_to_release(const Walk *walk, const Path *path)
 {
@@ -232,10 +251,7 @@ static Side side_to_release(const Walk *walk, const Path *path)
     if (!path->cursors[SOURCE].waits || is_at_header(walk, path, SOURCE) ||
         is_before_needless_heir(walk, path))
         return TARGET;
-    for (uint32_t i = 0; i < walk->region->queue.count; i++)
-        if (position(walk, walk->region->queue.items[i], SOURCE) == position(walk, path, SOURCE))
-            return TARGET;
-    return SOURCE;
+    return has_company(walk, path) ? TARGET : SOURCE;
 }
 
 static bool is_branch(const Value *instruction)
@@ -314,7 +330,7 @@ static bool catch_up(Walk *walk, Path *path)
 {
     const Value *theirs = next_instruction(path, TARGET);
     uint32_t heirs = walk->heirs[path->cursors[SOURCE].block->index];
-    if (!heirs)
+    if (!heirs || is_past_last_heir(walk, path))
         return false;
     if (heirs > 1)
         learn_that_loop_ends(walk, path);
@@ -384,6 +400,16 @@ static bool forks_for_selects(Walk *walk, Path *path)
     return map_get(&walk->selectors, condition->id) && branch_alone(walk, path, SOURCE);
 }
 
+/* Jump threading makes a branch of a select, on its condition frozen. The source waits at its join
+ * meanwhile, as the threaded paths do. */
+static bool unfolds_select(Walk *walk, Path *path)
+{
+    const Value *branch = next_instruction(path, TARGET);
+    return !path->cursors[TARGET].waits && branch->opcode == OP_BR && branch->operand_count &&
+           branch->operands[0]->opcode == OP_FREEZE && !is_at_header(walk, path, SOURCE) &&
+           has_company(walk, path) && branch_alone(walk, path, TARGET);
+}
+
 /* One side waits at a join until the other has got to the block that does the same. Else it would
  * run on once for each of the paths that meet there. */
 static bool closes_up(Walk *walk, Path *path)
@@ -403,6 +429,13 @@ static bool closes_up(Walk *walk, Path *path)
            (take_known_branch(walk, path, TARGET) || branch_alone(walk, path, TARGET));
 }
 
+/* What the source has tested on its own tells the target's way, and may be lost in the join. */
+static bool follows_to_join(Walk *walk, Path *path)
+{
+    return path->lone_forks && path->cursors[SOURCE].waits && !is_at_header(walk, path, SOURCE) &&
+           follow_source(walk, path);
+}
+
 static void step(Walk *walk, Path *path)
 {
     if (is_lone(walk->region->cut)) {
@@ -413,13 +446,14 @@ static void step(Walk *walk, Path *path)
     } else if (starts_peeled_round(walk, path)) {
         release(walk, path, SOURCE);
     } else if (move_freely(walk, path)) {
-        enqueue(walk, path);
+        if (!follows_to_join(walk, path))
+            enqueue(walk, path);
     } else if (is_at_header(walk, path, SOURCE) && !path->cursors[TARGET].waits &&
                catch_up(walk, path)) {
         return;
     } else if (path->cursors[SOURCE].waits || path->cursors[TARGET].waits) {
         if (!follows_known_branch(walk, path) && !passes_heirs(walk, path) &&
-            !forks_for_selects(walk, path) && !closes_up(walk, path))
+            !forks_for_selects(walk, path) && !unfolds_select(walk, path) && !closes_up(walk, path))
             release(walk, path, side_to_release(walk, path));
     } else if (!step_blocked(walk, path)) {
         give_up(walk, path);

@@ -62,10 +62,11 @@ typedef struct Walk {
     Graph *graph;
     Matcher *matcher;
     const Survey *surveys[SIDES];
-    const Value **partners; /* of the target's allocas */
-    const uint32_t *heirs;  /* of the source's loops */
-    bool have_same_shape;   /* the two have as many branches, which are then likely to match */
-    bool is_in_lockstep;    /* and as many blocks, so that a branch must match */
+    const Value **partners;   /* of the target's allocas */
+    const uint32_t *heirs;    /* of the source's loops */
+    const Block **last_heirs; /* likewise */
+    bool have_same_shape;     /* the two have as many branches, which are then likely to match */
+    bool is_in_lockstep;      /* and as many blocks, so that a branch must match */
     /* By block: one of the other function, for which a side that stands at a join waits. */
     const Block **landmarks[SIDES];
     Region *region;
