@@ -2,7 +2,12 @@
  * else all is excused. */
 #include "refine/align/walk/cut.h"
 
-enum { MOST_ARMS_TESTED = 12, RECENT_CONDITIONS = 8, DEEPEST_COMPARISON = 8 };
+enum {
+    MOST_ARMS_TESTED = 12,
+    RECENT_CONDITIONS = 8,
+    DEEPEST_COMPARISON = 8,
+    DEEPEST_MERGED_TEST = 4
+};
 
 typedef struct Arm {
     const Node *condition; /* NULL for the last, which is taken if no other is */
@@ -179,6 +184,16 @@ static bool compares(const Node *condition, const Node *subject, int depth)
          !does && depth && node_is_operation(condition) && i < condition->value.operand_count; i++)
         does = compares(node_operand(condition, i), subject, depth - 1);
     return does;
+}
+
+bool merges_last_test(Walk *walk, Path *path)
+{
+    const Value *branch = next_instruction(path, TARGET);
+    const Fact *last = path->knowledge.conditions;
+    return !path->cursors[TARGET].waits && branch->opcode == OP_BR && branch->operand_count &&
+           last &&
+           compares(node_of(walk, path, TARGET, branch->operands[0]), without_negation(last->node),
+                    DEEPEST_MERGED_TEST);
 }
 
 static bool is_compared(const Path *path, const Node *subject)

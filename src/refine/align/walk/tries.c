@@ -83,6 +83,12 @@ const Walk *try_walks(Matcher *matcher, const Survey *source, const Survey *targ
     Walk *plain = walk_new(matcher, source, target, false);
     if (walk_functions(plain))
         return plain;
+    if (plain->could_hasten_target) {
+        Walk *hasty = walk_new(matcher, source, target, false);
+        hasty->hastens_target = true;
+        if (walk_functions(hasty))
+            return hasty;
+    }
     if (target->headers.count > source->headers.count || is_out_of_time(matcher)) {
         walk_again(plain);
         return plain;

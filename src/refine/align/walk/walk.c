@@ -405,9 +405,11 @@ static bool forks_for_selects(Walk *walk, Path *path)
 static bool unfolds_select(Walk *walk, Path *path)
 {
     const Value *branch = next_instruction(path, TARGET);
-    return !path->cursors[TARGET].waits && branch->opcode == OP_BR && branch->operand_count &&
-           branch->operands[0]->opcode == OP_FREEZE && !is_at_header(walk, path, SOURCE) &&
-           has_company(walk, path) && branch_alone(walk, path, TARGET);
+    bool may = !path->cursors[TARGET].waits && branch->opcode == OP_BR && branch->operand_count &&
+               branch->operands[0]->opcode == OP_FREEZE && !is_at_header(walk, path, SOURCE) &&
+               has_company(walk, path);
+    walk->could_hasten_target |= may;
+    return may && walk->hastens_target && branch_alone(walk, path, TARGET);
 }
 
 /* One side waits at a join until the other has got to the block that does the same. Else it would
@@ -432,8 +434,12 @@ static bool closes_up(Walk *walk, Path *path)
 /* What the source has tested on its own tells the target's way, and may be lost in the join. */
 static bool follows_to_join(Walk *walk, Path *path)
 {
-    return path->lone_forks && path->cursors[SOURCE].waits && !is_at_header(walk, path, SOURCE) &&
-           follow_source(walk, path);
+    if (!path->lone_forks || !path->cursors[SOURCE].waits || is_at_header(walk, path, SOURCE) ||
+        path->cursors[TARGET].waits || !is_branch(next_instruction(path, TARGET)))
+        return false;
+    bool follows = walk->hastens_target || merges_last_test(walk, path);
+    walk->could_hasten_target |= !follows;
+    return follows && follow_source(walk, path);
 }
 
 static void step(Walk *walk, Path *path)

@@ -79,6 +79,7 @@ typedef struct Walk {
     bool guesses_bounds;
     bool has_seen_rotation, doubts_rotation;  /* so that it takes the less likely view of each */
     bool has_tied_one_side, ties_only_across; /* of two variables of one function */
+    bool could_hasten_target, hastens_target; /* past a branch, while the source waits */
     bool has_plain_cut;                       /* a loop has been walked without them */
 
     const Path *stuck;  /* the one on which the walk has failed, or NULL */
@@ -175,6 +176,8 @@ bool starts_peeled_round(const Walk *walk, const Path *path);
 bool take_known_branch(Walk *walk, Path *path, Side side);
 /* If the target stands at a branch whose outcome can be proved. */
 bool follow_source(Walk *walk, Path *path);
+/* Does it stand at one whose condition is made of the one that the path has last taken? */
+bool merges_last_test(Walk *walk, Path *path);
 void branch_together(Walk *walk, Path *path);
 /* False, with nothing done, if the target's condition may be poison or undef. */
 bool branch_alone(Walk *walk, Path *path, Side side);
