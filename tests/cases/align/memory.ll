@@ -561,3 +561,29 @@ define ptr @tgt.seen_by_the_allocator(ptr %p) {
   store i32 2, ptr %p
   ret ptr %new
 }
+
+declare double @may_set_errno(double) nounwind willreturn nofree nosync memory(errnomem: write)
+
+; expect: valid assumes=errno-is-an-object
+define void @src.store_past_errno(ptr %p, double noundef %x) {
+  store i64 0, ptr %p
+  %r = call double @may_set_errno(double %x)
+  ret void
+}
+define void @tgt.store_past_errno(ptr %p, double noundef %x) {
+  %r = call double @may_set_errno(double %x)
+  store i64 0, ptr %p
+  ret void
+}
+
+; expect: unproved
+define void @src.store_to_errno(ptr %p, double noundef %x) {
+  store i32 0, ptr %p
+  %r = call double @may_set_errno(double %x)
+  ret void
+}
+define void @tgt.store_to_errno(ptr %p, double noundef %x) {
+  %r = call double @may_set_errno(double %x)
+  store i32 0, ptr %p
+  ret void
+}

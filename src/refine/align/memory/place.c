@@ -341,7 +341,7 @@ bool places_apart(const Place *a, const Place *b)
            is_constant_memory(b) || promised_apart(a, b) || cannot_fit(a, b) || cannot_fit(b, a);
 }
 
-static bool may_be_errno(Graph *graph, const Place *place)
+bool may_be_errno(Graph *graph, const Place *place)
 {
     enum { ERRNO_SIZE = 4 };
     const Value *access = place->access;

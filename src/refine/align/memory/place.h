@@ -41,6 +41,8 @@ bool is_constant_memory(const Place *place);
 bool places_apart(const Place *a, const Place *b);
 bool call_spares(const Knowledge *knowledge, const Node *call, const JointPoint *point,
                  const Place *place, bool of_reads);
+/* The graph notes it if the answer rests on a reading. */
+bool may_be_errno(Graph *graph, const Place *place);
 
 /* constants.c. NULL unless the place is a known part of a constant. */
 const Node *constant_at(Graph *graph, const Place *place, const Type *type, bool big_endian);

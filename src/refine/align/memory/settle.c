@@ -196,14 +196,15 @@ static bool reads_variable_memory(const Knowledge *knowledge, const Record *writ
     return !is_constant_memory(&from);
 }
 
-/* It comes back, so no caller sees the memory meanwhile. So it is with malloc. */
-static bool keeps_to_itself(const Node *call)
+/* It comes back, so no caller sees the memory meanwhile. So it is with malloc and sin. */
+static bool keeps_away_from(Graph *graph, const Node *call, const Place *place)
 {
     const Effects *effects = node_is(call, OP_CALL) ? &call->value.call->effects : NULL;
     bool keeps = effects && effects->nounwind && effects->willreturn && effects->nofree &&
                  call->value.call->kind != CALLEE_VOLATILE;
     for (Location location = 0; keeps && location < LOCATION_COUNT; location++)
-        keeps = location == LOCATION_INACCESSIBLE || effects->denied[location] == ACCESS_ALL;
+        keeps = location == LOCATION_INACCESSIBLE || effects->denied[location] == ACCESS_ALL ||
+                (location == LOCATION_ERRNO && !may_be_errno(graph, place));
     for (uint32_t i = 0; keeps && i < call->value.operand_count; i++)
         keeps = !type_holds_pointer(call->value.operands[i]->type);
     return keeps;
@@ -217,7 +218,7 @@ static bool is_hidden_from(const Recall *recall, const Node *call)
         const Record *write = pending.items[i];
         bool is_private = call_spares(recall->knowledge, call, &recall->point, &write->place, true);
         is_hidden = !reads_variable_memory(recall->knowledge, write) &&
-                    (is_private || keeps_to_itself(call));
+                    (is_private || keeps_away_from(recall->matcher->graph, call, &write->place));
         must_not_order |= is_hidden && !is_private && !call->value.call->effects.nosync;
     }
     recall->matcher->assumes |= is_hidden && must_not_order ? assuming(ASSUME_UNSEEN_SYNC) : 0;
