@@ -218,3 +218,49 @@ define void @tgt.set_after_a_store(ptr %p, ptr %other) {
   call void @show(ptr %p)
   ret void
 }
+
+; A write of no bytes says nothing of its address.
+; expect: invalid
+define void @src.empty_memset_promises_more(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 1, i64 0, i1 false)
+  ret void
+}
+define void @tgt.empty_memset_promises_more(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr noundef %p, i8 1, i64 0, i1 false)
+  ret void
+}
+
+; expect: invalid
+define void @src.aligned_by_an_empty_memset(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr align 16 %p, i8 1, i64 0, i1 false)
+  store i8 1, ptr %p, align 1
+  call void @llvm.memset.p0.i64(ptr align 16 %p, i8 1, i64 0, i1 false)
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 1, ptr %q, align 1
+  ret void
+}
+define void @tgt.aligned_by_an_empty_memset(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr align 16 %p, i8 1, i64 2, i1 false)
+  ret void
+}
+
+; expect: unproved
+define void @src.fill_that_may_be_empty(ptr %p, i64 noundef %n) {
+entry:
+  %none = icmp eq i64 %n, 0
+  br i1 %none, label %end, label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  store i8 0, ptr %at
+  %next = add nuw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+define void @tgt.fill_that_may_be_empty(ptr %p, i64 noundef %n) {
+entry:
+  call void @llvm.memset.p0.i64(ptr noundef nonnull %p, i8 0, i64 %n, i1 false)
+  ret void
+}

@@ -21,7 +21,8 @@ static uint64_t alignment_of(const Node *write)
     return node_is(write, OP_STORE) ? write->value.align : operand_alignment(&write->value, 0);
 }
 
-/* The source's writes vouch for its bytes and, by the first, for its address. */
+/* The source's writes vouch for its bytes and, by the first, for its address. One of no bytes
+ * vouches for nothing. */
 static bool is_vouched_for(const Recall *recall, const Record *first, const Record *memset)
 {
     const Value *value = &memset->operation->value;
@@ -48,7 +49,8 @@ static bool merge_like(const Recall *recall, const Record *theirs)
         rest.count--;
         VEC_PUSH(graph->arena, parts, write);
         int64_t distance = 0;
-        if (place_distance(&theirs->place, &write->place, &distance) && !distance)
+        if (write->place.size && place_distance(&theirs->place, &write->place, &distance) &&
+            !distance)
             first = write;
     }
     if (!first || !writes_cover(parts, &theirs->place, 0, theirs->place.size) ||
