@@ -24,6 +24,19 @@ static bool is_stronger(const Value *first, const Value *second)
     return false;
 }
 
+/* Where the source passes poison, a callee is taken to leave alone what the target's pointer leads
+ * to, and to answer a question anew each time. */
+static Term refines_poison(Terms *t, const Event *ours, const Event *theirs)
+{
+    Term any = TERM_FALSE;
+    for (uint32_t i = 0; ours->lane_count == theirs->lane_count && i < ours->lane_count; i++)
+        if (theirs->arguments[i].object || !call_may_write(ours->call->call))
+            any = term_or(
+                t, any,
+                term_and(t, ours->arguments[i].poison, term_not(t, theirs->arguments[i].poison)));
+    return any;
+}
+
 /* The callee is the same in both, but is taken to do all that each call allows. */
 static void doubt_weaker_calls(const Obligations *obligations, Approximations *doubts)
 {
@@ -33,13 +46,19 @@ static void doubt_weaker_calls(const Obligations *obligations, Approximations *d
         const Event *theirs = target->calls.items[j];
         for (uint32_t i = 0; i < source->calls.count; i++) {
             const Event *ours = source->calls.items[i];
-            if (!have_same_callee(env, ours, theirs) || !is_stronger(ours->call, theirs->call))
+            if (!have_same_callee(env, ours, theirs))
                 continue;
             Term both = term_and(env->t, ours->guard, theirs->guard);
             if (call_may_write(ours->call->call))
                 both = term_and(env->t, both,
                                 term_eq(env->t, ours->state.position, theirs->state.position));
-            doubt(source, doubts, (Approximation){APPROX_WEAKER_CALL, both, NULL});
+            if (is_stronger(ours->call, theirs->call))
+                doubt(source, doubts, (Approximation){APPROX_WEAKER_CALL, both, NULL});
+            else if (both != TERM_FALSE)
+                doubt(source, doubts,
+                      (Approximation){APPROX_CALLEE_SEES_POISON,
+                                      term_and(env->t, both, refines_poison(env->t, ours, theirs)),
+                                      NULL});
         }
     }
 }

@@ -662,3 +662,16 @@ define void @tgt_restarted_after_a_call() {
   %second = call i8 @inspect_local(ptr null)
   ret void
 }
+
+declare void @writes_through(ptr)
+
+; A callee that wrote through the pointer would have written through the poison.
+; expect: unrefuted
+define void @src_pointer_for_poison(ptr readonly %p) {
+  call void @writes_through(ptr poison)
+  ret void
+}
+define void @tgt_pointer_for_poison(ptr readonly %p) {
+  call void @writes_through(ptr %p)
+  ret void
+}
