@@ -32,7 +32,7 @@ static void skip_past_comment(Lexer *lexer)
     count_lines_to(lexer, found ? found + 2 : lexer->end);
 }
 
-static void skip_space(Lexer *lexer)
+static inline void skip_space(Lexer *lexer)
 {
     while (lexer->at < lexer->end) {
         char c = *lexer->at;
@@ -59,7 +59,7 @@ static inline void skip_while(Lexer *lexer, bool (*belongs)(char))
     lexer->at = at;
 }
 
-static TokenKind scan_name(Lexer *lexer, TokenKind kind)
+static inline TokenKind scan_name(Lexer *lexer, TokenKind kind)
 {
     const char *start = lexer->at;
     if (kind != TOKEN_METADATA && sees(lexer, '"')) {
@@ -81,7 +81,7 @@ static TokenKind label_or(Lexer *lexer, TokenKind kind)
     return TOKEN_LABEL;
 }
 
-static TokenKind scan(Lexer *lexer)
+static inline TokenKind scan(Lexer *lexer)
 {
     char c = *lexer->at++;
     switch (c) {
