@@ -24,6 +24,20 @@ static bool is_stronger(const Value *first, const Value *second)
     return false;
 }
 
+static Term accesses_an_argument(Terms *t, const Event *event)
+{
+    const Deeds accesses = deed_bit(DEED_READS_ARGUMENT) | deed_bit(DEED_WRITES_ARGUMENT) |
+                           deed_bit(DEED_FREES_ARGUMENT);
+    Term any = TERM_FALSE;
+    for (uint32_t i = 0; i < event->call->operand_count; i++)
+        if (attributes_of_operand(event->call, i)->initializes.count)
+            return TERM_TRUE;
+    for (uint32_t i = 0; i < event->conduct.count; i++)
+        if (accesses & deed_bit(event->conduct.items[i].deed))
+            any = term_or(t, any, event->conduct.items[i].is_done);
+    return any;
+}
+
 /* Where the source passes poison, a callee is taken to leave alone what the target's pointer leads
  * to, and to answer a question anew each time. */
 static Term refines_poison(Terms *t, const Event *ours, const Event *theirs)
@@ -34,7 +48,8 @@ static Term refines_poison(Terms *t, const Event *ours, const Event *theirs)
             any = term_or(
                 t, any,
                 term_and(t, ours->arguments[i].poison, term_not(t, theirs->arguments[i].poison)));
-    return any;
+    return call_may_write(ours->call->call) ? term_and(t, any, accesses_an_argument(t, theirs))
+                                            : any;
 }
 
 /* The callee is the same in both, but is taken to do all that each call allows. */
