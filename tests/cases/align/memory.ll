@@ -587,3 +587,77 @@ define void @tgt.store_to_errno(ptr noundef %p, double noundef %x) {
   store i32 0, ptr %p
   ret void
 }
+
+declare void @between_stores()
+
+; expect: valid method=align
+define { i32, ptr } @src.struct_loaded_whole(i32 %n, ptr %p, i1 noundef %c) {
+entry:
+  %pair = alloca { i32, ptr }, align 8
+  %second = getelementptr inbounds i8, ptr %pair, i64 8
+  store i32 %n, ptr %pair, align 8
+  store ptr %p, ptr %second, align 8
+  br label %loop
+loop:
+  call void @between_stores()
+  br i1 %c, label %loop, label %end
+end:
+  %r = load { i32, ptr }, ptr %pair, align 8
+  ret { i32, ptr } %r
+}
+define { i32, ptr } @tgt.struct_loaded_whole(i32 %n, ptr %p, i1 noundef %c) {
+entry:
+  br label %loop
+loop:
+  call void @between_stores()
+  br i1 %c, label %loop, label %end
+end:
+  %half = insertvalue { i32, ptr } poison, i32 %n, 0
+  %r = insertvalue { i32, ptr } %half, ptr %p, 1
+  ret { i32, ptr } %r
+}
+
+; expect: unproved
+define { i32, ptr } @src.struct_loaded_wrongly(i32 %n, ptr %p, i1 noundef %c) {
+entry:
+  %pair = alloca { i32, ptr }, align 8
+  %second = getelementptr inbounds i8, ptr %pair, i64 8
+  store i32 %n, ptr %pair, align 8
+  store ptr %p, ptr %second, align 8
+  br label %loop
+loop:
+  call void @between_stores()
+  br i1 %c, label %loop, label %end
+end:
+  %r = load { i32, ptr }, ptr %pair, align 8
+  ret { i32, ptr } %r
+}
+define { i32, ptr } @tgt.struct_loaded_wrongly(i32 %n, ptr %p, i1 noundef %c) {
+entry:
+  br label %loop
+loop:
+  call void @between_stores()
+  br i1 %c, label %loop, label %end
+end:
+  %half = insertvalue { i32, ptr } poison, i32 %n, 0
+  %r = insertvalue { i32, ptr } %half, ptr null, 1
+  ret { i32, ptr } %r
+}
+
+; If %n is undef, the source still returns two equal members.
+; expect: unproved
+define { i8, i8 } @src.members_of_one_store(i8 %n) {
+  %pair = alloca i16, align 2
+  %wide = zext i8 %n to i16
+  %both = mul i16 %wide, 257
+  store i16 %both, ptr %pair, align 2
+  call void @between_stores()
+  %r = load { i8, i8 }, ptr %pair, align 1
+  ret { i8, i8 } %r
+}
+define { i8, i8 } @tgt.members_of_one_store(i8 %n) {
+  call void @between_stores()
+  %half = insertvalue { i8, i8 } poison, i8 %n, 0
+  %r = insertvalue { i8, i8 } %half, i8 %n, 1
+  ret { i8, i8 } %r
+}

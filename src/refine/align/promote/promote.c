@@ -171,6 +171,26 @@ static const Value *promote_load(Promoter *promoter, const LocalPointer *pointer
     return whole ? cast(promoter, OP_BITCAST, whole, type) : NULL;
 }
 
+static const Value *promote_members(Promoter *promoter, const LocalPointer *pointer,
+                                    const Type *type)
+{
+    const Value *whole = special(promoter, VALUE_POISON, type);
+    for (uint64_t i = 0; i < type->count; i++) {
+        const Value *member = promote_load(
+            promoter, &(LocalPointer){pointer->local, pointer->offset + type->offsets[i]},
+            type->fields[i]);
+        whole = emit(promoter,
+                     (Value){.type = type,
+                             .opcode = OP_INSERTVALUE,
+                             .operand_count = 2,
+                             .index_count = 1,
+                             .indices = arena_copy(promoter->arena, &(int32_t){(int32_t)i},
+                                                   sizeof(int32_t))},
+                     (const Value *[]){whole, member});
+    }
+    return whole;
+}
+
 static void promote_store(Promoter *promoter, const LocalPointer *pointer, const Value *value)
 {
     uint64_t size = value->type->store_size;
@@ -261,7 +281,8 @@ static bool promote(Promoter *promoter, const Value *user)
     if (!pointer)
         return false;
     if (user->opcode == OP_LOAD) {
-        const Value *value = promote_load(promoter, pointer, user->type);
+        const Value *value = (user->type->kind == TYPE_STRUCT ? promote_members : promote_load)(
+            promoter, pointer, user->type);
         if (user->attributes)
             value = emit(promoter,
                          (Value){.type = user->type,

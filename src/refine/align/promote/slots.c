@@ -27,13 +27,36 @@ static bool follow_gep(const Value *gep, LocalPointer *pointer)
     return gep->type->kind == TYPE_POINTER;
 }
 
+static bool fits(LocalPointer pointer, uint64_t size, uint64_t align)
+{
+    const Value *alloca = pointer.local->alloca;
+    return size && pointer.offset + size <= alloca_size(alloca) && align <= alloca->align &&
+           (!align || pointer.offset % align == 0);
+}
+
 static bool add_access(Arena *arena, LocalPointer pointer, LocalAccess access, uint64_t align)
 {
-    Promotable *local = pointer.local;
     access.offset = pointer.offset;
-    VEC_PUSH(arena, local->accesses, access);
-    return access.size && access.offset + access.size <= alloca_size(local->alloca) &&
-           align <= local->alloca->align && (!align || access.offset % align == 0);
+    VEC_PUSH(arena, pointer.local->accesses, access);
+    return fits(pointer, access.size, align);
+}
+
+/* A load of a struct is one of each member, and reads no padding. No two share a slot, as each
+ * would make its own choice for the undef in it. */
+static bool add_members(Arena *arena, LocalPointer pointer, const Value *load)
+{
+    bool is_plain =
+        !load->attributes && !load->metadata && fits(pointer, load->type->store_size, load->align);
+    for (uint64_t i = 0; is_plain && i < load->type->count; i++) {
+        Value *member = arena_copy(arena, load, sizeof *load);
+        member->type = load->type->fields[i];
+        is_plain =
+            member->type->kind <= TYPE_POINTER &&
+            add_access(
+                arena, (LocalPointer){pointer.local, pointer.offset + load->type->offsets[i]},
+                (LocalAccess){member, .size = member->type->store_size, .is_member = true}, 0);
+    }
+    return is_plain;
 }
 
 static bool add_use(Arena *arena, LocalPointer *pointers, const Value *user, uint32_t index)
@@ -44,24 +67,27 @@ static bool add_use(Arena *arena, LocalPointer *pointers, const Value *user, uin
         pointers[user->id] = pointer;
         return follow_gep(user, &pointers[user->id]);
     case OP_LOAD:
+        if (user->type->kind == TYPE_STRUCT)
+            return add_members(arena, pointer, user);
         return has_only_lasting(user->attributes) &&
                (!user->attributes || user->type->kind <= TYPE_VECTOR) &&
                add_access(arena, pointer, (LocalAccess){user, .size = user->type->store_size},
                           user->align);
     case OP_STORE:
-        return index &&
-               add_access(arena, pointer,
-                          (LocalAccess){user, 0, user->operands[0]->type->store_size, true},
-                          user->align);
+        return index && add_access(arena, pointer,
+                                   (LocalAccess){user, 0, user->operands[0]->type->store_size,
+                                                 .writes = true},
+                                   user->align);
     case OP_MEMSET:
     case OP_MEMCPY:
     case OP_MEMMOVE:
         return !user->type->lanes && is_length(user->operands[2]) &&
                (user->opcode != OP_MEMSET || user->operands[1]->kind == VALUE_BITS) &&
                asks_only_access(user, bits_low(user->operands[2]->bits)) &&
-               add_access(arena, pointer,
-                          (LocalAccess){user, 0, bits_low(user->operands[2]->bits), !index},
-                          operand_alignment(user, index));
+               add_access(
+                   arena, pointer,
+                   (LocalAccess){user, 0, bits_low(user->operands[2]->bits), .writes = !index},
+                   operand_alignment(user, index));
     case OP_LIFETIME_START:
     case OP_LIFETIME_END:
         pointer.local->has_start |= user->opcode == OP_LIFETIME_START;
@@ -133,7 +159,7 @@ static void cut_into_slots(Arena *arena, Promotable *local)
                     VEC_PUSH(arena, ends, offset);
             }
         }
-        if (access->writes || is_copied_to || !type || !is_plain_bits(type)) {
+        if (access->writes || access->is_member || is_copied_to || !type || !is_plain_bits(type)) {
             VEC_PUSH(arena, ends, access->offset);
             VEC_PUSH(arena, ends, access->offset + access->size);
         }
@@ -208,7 +234,7 @@ static bool settle_slot(Graph *graph, const Promotable *local, LocalSlot *slot, 
         if (!overlaps(access, slot))
             continue;
         is_copied[access->writes] |= is_copy(access);
-        is_joined |= type && !access->writes && access->size > slot->size;
+        is_joined |= access->is_member || (type && !access->writes && access->size > slot->size);
         if (type && access->offset == slot->offset && access->size == slot->size &&
             (!slot->type || type->lanes > slot->type->lanes))
             slot->type = type;

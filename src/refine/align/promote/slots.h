@@ -14,6 +14,7 @@ typedef struct LocalAccess {
     const Value *instruction;
     uint64_t offset, size;
     bool writes;
+    bool is_member; /* of a struct that is loaded whole */
 } LocalAccess;
 
 typedef struct Promotable {
