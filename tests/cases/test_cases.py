@@ -140,6 +140,20 @@ class Cases(unittest.TestCase):
             spoilt = result(order, "%r = add i16 %b, 0", widened.format("poison", low))
             self.assertEqual(spoilt["verdict"], "invalid")
 
+    def test_a_store_that_passes_a_call_which_may_set_errno(self):
+        """The pair is large, so that nothing but alignment gives a proof."""
+
+        def result(word):
+            store, call = f"store {word} 0, ptr %p\n", "%r = call double @h(double %x)\n"
+            head = "define void @f(ptr %p, double %x) {\n"
+            rest = "".join(f"call void @g(i8 {i})\n" for i in range(60)) + "ret void\n}\n"
+            rest += "declare void @g(i8)\n"
+            rest += "declare double @h(double) nounwind willreturn nofree nosync memory(errnomem: write)"
+            return result_of(head + store + call + rest, head + call + store + rest)
+
+        self.check_result(result("i64"), "valid", "method=align", "assumes=errno-is-an-object")
+        self.assertNotEqual(result("i32")["verdict"], "valid")
+
     def test_a_long_run_of_loads(self):
         """It is longer than a load looks back for its partner."""
 

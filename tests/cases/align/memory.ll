@@ -562,32 +562,6 @@ define ptr @tgt.seen_by_the_allocator(ptr %p) {
   ret ptr %new
 }
 
-declare double @may_set_errno(double) nounwind willreturn nofree nosync memory(errnomem: write)
-
-; expect: valid assumes=errno-is-an-object
-define void @src.store_past_errno(ptr noundef %p, double noundef %x) {
-  store i64 0, ptr %p
-  %r = call double @may_set_errno(double %x)
-  ret void
-}
-define void @tgt.store_past_errno(ptr noundef %p, double noundef %x) {
-  %r = call double @may_set_errno(double %x)
-  store i64 0, ptr %p
-  ret void
-}
-
-; expect: unproved
-define void @src.store_to_errno(ptr noundef %p, double noundef %x) {
-  store i32 0, ptr %p
-  %r = call double @may_set_errno(double %x)
-  ret void
-}
-define void @tgt.store_to_errno(ptr noundef %p, double noundef %x) {
-  %r = call double @may_set_errno(double %x)
-  store i32 0, ptr %p
-  ret void
-}
-
 declare void @between_stores()
 
 ; expect: valid method=align
