@@ -8,7 +8,7 @@
 #include "interp/replay/counterexample.h"
 
 enum { FIRST_FUEL = 20000, MOST_FUEL = 1500000, FIRST_SEEDS = 4, FRESH_SEED_PERIOD = 8 };
-enum { MOST_CHOSEN = 96, MOST_KEPT_BYTES = 64 << 20 };
+enum { MANY_GOALS = 64, MOST_CHOSEN = 96, MOST_KEPT_BYTES = 64 << 20 };
 
 /* How a run of the source has ended, from worst to best. */
 typedef enum RunQuality {
@@ -137,6 +137,9 @@ static double urgency(const Probe *probe, const ProbeGoal *goal)
     if (is_focused && goal->at && goal->at->opcode == OP_SELECT && goal->at != probe->suspect &&
         goal->at->operands[0] != probe->suspect)
         nearness /= probe->goals.count;
+    /* The ways of a select beside a change must not be crowded out as the function grows. */
+    if (!is_focused && !distance && goal->at && goal->at->opcode == OP_SELECT)
+        nearness *= 1 + (probe->goals.count / (double)MANY_GOALS);
     return goal->lever.count ? nearness * (goal->is_met ? once_met : 1) / (2 + goal->tries) : 0;
 }
 
