@@ -69,12 +69,21 @@ static bool is_filled_first(const Function *function, const Value *copy)
     return copy->block == function->blocks[0];
 }
 
+/* `noalias` rules out a write by another pointer, but perhaps not a free. */
+static bool may_free_memory(const Function *function)
+{
+    FOR_EACH_INSTRUCTION (function, call)
+        if (call->opcode == OP_CALL && call_may_write(call->call) && !call->call->effects.nofree)
+            return !function->effects.nofree;
+    return false;
+}
+
 static bool can_stand_in(const Function *function, const Value *copy)
 {
     const Value *local = copy->operands[0], *from = copy->operands[1];
     if (!from->global)
         return local->element_size && local->align <= from->attributes->align &&
-               is_filled_first(function, copy);
+               is_filled_first(function, copy) && !may_free_memory(function);
     return local->element_size <= from->global->size && local->align <= from->global->align &&
            !from->global->may_be_null && !from->global->is_thread_local;
 }

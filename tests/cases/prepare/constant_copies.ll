@@ -52,8 +52,24 @@ define i8 @tgt_address_is_kept(i64 %i) {
   ret i8 %v
 }
 
+; expect: unproved
+define i8 @src_argument_may_be_freed(ptr noalias readonly align 4 %p) {
+  %a = alloca [4 x i8], align 4
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %p, i64 4, i1 false)
+  call void @scribble()
+  call void @look(ptr align 4 noundef %a)
+  %v = load i8, ptr %a
+  ret i8 %v
+}
+define i8 @tgt_argument_may_be_freed(ptr noalias readonly align 4 %p) {
+  call void @scribble()
+  call void @look(ptr align 4 noundef %p)
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+
 ; expect: valid
-define i8 @src_unchanging_argument(ptr noalias readonly align 4 %p) {
+define i8 @src_unchanging_argument(ptr noalias readonly align 4 %p) nofree {
   %a = alloca [4 x i8], align 4
   call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %p, i64 4, i1 false)
   call void @scribble()
@@ -61,7 +77,7 @@ define i8 @src_unchanging_argument(ptr noalias readonly align 4 %p) {
   %v = load i8, ptr %a
   ret i8 %v
 }
-define i8 @tgt_unchanging_argument(ptr noalias readonly align 4 %p) {
+define i8 @tgt_unchanging_argument(ptr noalias readonly align 4 %p) nofree {
   call void @scribble()
   call void @look(ptr align 4 noundef %p)
   %v = load i8, ptr %p
@@ -69,7 +85,7 @@ define i8 @tgt_unchanging_argument(ptr noalias readonly align 4 %p) {
 }
 
 ; expect: unproved
-define i8 @src_argument_may_change(ptr readonly align 4 %p) {
+define i8 @src_argument_may_change(ptr readonly align 4 %p) nofree {
   %a = alloca [4 x i8], align 4
   call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %p, i64 4, i1 false)
   call void @scribble()
@@ -77,7 +93,7 @@ define i8 @src_argument_may_change(ptr readonly align 4 %p) {
   %v = load i8, ptr %a
   ret i8 %v
 }
-define i8 @tgt_argument_may_change(ptr readonly align 4 %p) {
+define i8 @tgt_argument_may_change(ptr readonly align 4 %p) nofree {
   call void @scribble()
   call void @look(ptr align 4 noundef %p)
   %v = load i8, ptr %p
@@ -85,7 +101,7 @@ define i8 @tgt_argument_may_change(ptr readonly align 4 %p) {
 }
 
 ; expect: unproved
-define i8 @src_argument_less_aligned(ptr noalias readonly align 2 %p) {
+define i8 @src_argument_less_aligned(ptr noalias readonly align 2 %p) nofree {
   %a = alloca [4 x i8], align 4
   call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %p, i64 4, i1 false)
   call void @scribble()
@@ -93,7 +109,7 @@ define i8 @src_argument_less_aligned(ptr noalias readonly align 2 %p) {
   %v = load i8, ptr %a
   ret i8 %v
 }
-define i8 @tgt_argument_less_aligned(ptr noalias readonly align 2 %p) {
+define i8 @tgt_argument_less_aligned(ptr noalias readonly align 2 %p) nofree {
   call void @scribble()
   call void @look(ptr align 4 noundef %p)
   %v = load i8, ptr %p
@@ -101,7 +117,7 @@ define i8 @tgt_argument_less_aligned(ptr noalias readonly align 2 %p) {
 }
 
 ; expect: unproved
-define i8 @src_looked_at_before_the_copy(ptr noalias readonly align 4 %p) {
+define i8 @src_looked_at_before_the_copy(ptr noalias readonly align 4 %p) nofree {
   %a = alloca [4 x i8], align 4
   call void @look(ptr %a)
   call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %p, i64 4, i1 false)
@@ -110,7 +126,7 @@ define i8 @src_looked_at_before_the_copy(ptr noalias readonly align 4 %p) {
   %v = load i8, ptr %a
   ret i8 %v
 }
-define i8 @tgt_looked_at_before_the_copy(ptr noalias readonly align 4 %p) {
+define i8 @tgt_looked_at_before_the_copy(ptr noalias readonly align 4 %p) nofree {
   call void @look(ptr %p)
   call void @scribble()
   call void @look(ptr align 4 noundef %p)
